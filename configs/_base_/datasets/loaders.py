@@ -1,0 +1,19 @@
+# What all data sets share; each adds its `dataset` entries.
+train_dataloader = dict(
+    batch_size=16,
+    num_workers=1,
+    sampler=dict(type='SeekableSampler'),
+    collate_fn=dict(type='default_collate'),
+)
+val_dataloader = dict(
+    batch_size=8,
+    num_workers=0,
+    sampler=dict(type='DefaultSampler', shuffle=False),
+    collate_fn=dict(type='default_collate'),
+)
+test_dataloader = val_dataloader
+
+val_cfg = dict()
+test_cfg = dict()
+val_evaluator = dict(type='FrameMetrics', baselines=[])
+test_evaluator = dict(type='FrameMetrics')

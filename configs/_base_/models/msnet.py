@@ -1,0 +1,43 @@
+# The MSnet that we recommend, with its stages. Leaf configs add the clip's shape.
+_base_ = '../schedules/muon.py'
+
+model = dict(
+    type='MSNet',
+    content_encoder=dict(type='FoldedEncoder', widths=[32, 64], code_channels=16),
+    motion_encoder=dict(type='FoldedEncoder', widths=[32, 48], code_channels=16),
+    generator=dict(type='WarpingGenerator', connection=dict(type='MotionGuidedConnection')),
+    lstm=dict(type='ConvLSTMForecaster', widths=[48], residual=True),
+    frame_critic=dict(type='PatchCritic', widths=[16, 32], fold=4),
+    content_critic=dict(type='CodeCritic', widths=[64, 64], grid=4),
+    motion_critic=dict(type='CodeCritic', widths=[64, 64], grid=4),
+    pixel_loss=dict(type='LogMSELoss'),
+    adversarial_loss=dict(type='AdversarialLoss'),
+    targets=4,
+)
+train_cfg = dict(
+    # The paper's β is 4% of its reconstruction error; the log error is of order 1.
+    weights=dict(frame_adversarial=0.01, content_adversarial=0.04, motion_adversarial=0.04),
+    updates=dict(
+        critics=dict(
+            parts=['frame_critic', 'content_critic', 'motion_critic'],
+            objectives=['critics'],
+            every=4,
+        ),
+        reproduce=dict(
+            parts=['content_encoder', 'motion_encoder', 'generator'], objectives=['reproduce']
+        ),
+        forecast=dict(parts=['lstm'], objectives=['forecast']),
+        predict=dict(parts=['lstm', 'generator'], objectives=['predict']),
+    ),
+    order=['reproduce', 'forecast', 'finetune'],
+    stages=dict(
+        reproduce=dict(iters=1000, updates=['critics', 'reproduce']),
+        forecast=dict(iters=500, updates=['forecast'], monitor='psnr'),
+        finetune=dict(
+            iters=500,
+            updates=['predict'],
+            monitor='psnr',
+            optim_wrapper=dict(optimizer=dict(lr=1e-3)),
+        ),
+    ),
+)

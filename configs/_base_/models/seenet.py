@@ -1,0 +1,41 @@
+# The SEE-Net that we recommend, with its stages. Leaf configs add the clip's shape and the flow.
+_base_ = '../schedules/muon.py'
+
+model = dict(
+    type='SEENet',
+    content_encoder=dict(type='FoldedEncoder', widths=[32, 64], code_channels=16),
+    content_decoder=dict(type='FoldedDecoder', width=32),
+    motion_encoder=dict(type='FoldedEncoder', widths=[48], code_channels=16, fold=8, dilations=[]),
+    motion_decoder=dict(type='FoldedDecoder', width=32),
+    lstm=dict(type='ConvLSTMForecaster', widths=[32], residual=True),
+    generator=dict(type='WarpingGenerator'),
+    shuffle_critic=dict(type='ShuffleCritic', hidden=32, layers=1, grid=2),
+    frame_critic=dict(type='PatchCritic', widths=[16, 32], fold=4),
+    pixel_loss=dict(type='LogMSELoss'),
+    reconstruction_loss=dict(type='L1Loss'),
+    consistency_loss=dict(type='ConsistencyLoss'),
+    shuffle_loss=dict(type='ShuffleLoss'),
+    adversarial_loss=dict(type='AdversarialLoss', smoothing=0.1),
+    flow_scale=2.0,
+    accumulate=True,
+    targets=4,
+)
+_content = ['content_encoder', 'content_decoder']
+_motion = ['motion_encoder', 'motion_decoder', 'lstm', 'shuffle_critic']
+train_cfg = dict(
+    weights=dict(consistency=1e-3, shuffle=1e-3, adversarial=0.01),
+    updates=dict(
+        content=dict(parts=_content, objectives=['content']),
+        motion=dict(parts=_motion, objectives=['motion']),
+        critic=dict(parts=['frame_critic'], objectives=['critic'], every=4),
+        generator=dict(parts=['generator'], objectives=['generator']),
+        joint=dict(parts=[*_content, *_motion, 'generator'], objectives=['joint']),
+    ),
+    order=['content', 'motion', 'generate', 'finetune'],
+    stages=dict(
+        content=dict(iters=100, updates=['content']),
+        motion=dict(iters=200, updates=['motion']),
+        generate=dict(iters=200, updates=['critic', 'generator'], monitor='psnr'),
+        finetune=dict(iters=500, updates=['critic', 'joint'], monitor='psnr'),
+    ),
+)

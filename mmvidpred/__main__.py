@@ -1,0 +1,5 @@
+import sys
+
+from mmvidpred.cli import main
+
+sys.exit(main())

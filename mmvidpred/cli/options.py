@@ -1,0 +1,34 @@
+"""The options of commands that take a config."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mmengine.config import Config, DictAction
+
+from mmvidpred.config import load_config
+
+
+def add_config_options(parser: ArgumentParser) -> None:
+    parser.add_argument('config', help='a config file, or a shipped name such as msnet_kth')
+    parser.add_argument('--data-root', metavar='DIR', help='the data folder of every split')
+    parser.add_argument('--work-dir', metavar='DIR', help='default: work_dirs/CONFIG')
+    parser.add_argument(
+        '--cfg-options',
+        nargs='+',
+        action=DictAction,
+        metavar='KEY=VALUE',
+        help='override settings, such as train_dataloader.batch_size=4',
+    )
+
+
+def add_launch_options(parser: ArgumentParser) -> None:
+    parser.add_argument('--launcher', choices=('none', 'pytorch', 'slurm', 'mpi'), default='none')
+    parser.add_argument('--local-rank', '--local_rank', type=int, help='set by some launchers')
+
+
+def config_from(args: Namespace) -> Config:
+    cfg = load_config(args.config, args.cfg_options, args.data_root)
+    default = cfg.get('work_dir') or str(Path('work_dirs') / Path(args.config).stem)
+    cfg.work_dir = args.work_dir or default
+    cfg.launcher = getattr(args, 'launcher', 'none')
+    return cfg

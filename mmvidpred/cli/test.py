@@ -1,0 +1,28 @@
+"""Score a model beside the trivial baselines, and write WORK_DIR/metrics.json."""
+
+from argparse import ArgumentParser, Namespace
+
+from mmvidpred.cli.options import add_config_options, add_launch_options, config_from
+from mmvidpred.errors import UserError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_config_options(parser)
+    add = parser.add_argument
+    add('weights', nargs='?', help='model.safetensors or a checkpoint')
+    add('--show', action='store_true', help='open a picture of some predictions')
+    add('--show-dir', metavar='DIR', help='for the pictures; default: WORK_DIR/pictures')
+    add('--dump', metavar='FILE.pkl', help='also store every prediction; holds all in memory')
+    add_launch_options(parser)
+
+
+def run(args: Namespace) -> None:
+    cfg = config_from(args)
+    if args.dump and not args.dump.endswith(('.pkl', '.pickle')):
+        raise UserError(f'{args.dump}: --dump needs a name that ends in .pkl')
+    if args.show or args.show_dir:
+        cfg.default_hooks.preview = dict(type='PreviewHook', show=args.show, out_dir=args.show_dir)
+
+    from mmvidpred.apis.running import test
+
+    test(cfg, args.weights, dump=args.dump)

@@ -1,0 +1,86 @@
+"""What every dataset of clips shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import torch
+from einops import rearrange
+from torch.utils.data import Dataset
+
+from mmvidpred.io.pixels import to_tensor
+from mmvidpred.registry import MODELS, TRANSFORMS
+from mmvidpred.structures import ClipSpec
+
+
+class ClipDataset(Dataset, ABC):
+    """Loads a clip, transforms it, and splits it into context and future.
+
+    An item holds ``inputs`` (the context) and ``gt_future``, both uint8 ``T C H W``, with
+    ``video_id``, ``seed``, ``labels`` and, given an estimator, ``flow``.
+
+    Args:
+        pipeline: Transforms of ``frames`` (uint8 ``T H W C``) and ``flow`` (``T-1 2 H W``).
+        flow: Config of a flow estimator.
+        max_clips: Keep at most this many clips, evenly spread.
+    """
+
+    def __init__(
+        self,
+        context: int,
+        horizon: int,
+        size: int | Sequence[int],
+        channels: int,
+        stride: int = 1,
+        pipeline: Sequence[dict] = (),
+        flow: dict | None = None,
+        max_clips: int | None = None,
+    ) -> None:
+        self.clip = ClipSpec.of(context, horizon, size, channels, stride)
+        self.pipeline = [TRANSFORMS.build(transform) for transform in pipeline]
+        self.flow = MODELS.build(flow) if flow else None
+        self.max_clips = max_clips
+
+    @abstractmethod
+    def count_clips(self) -> int: ...
+
+    @abstractmethod
+    def load_clip(self, index: int, seed: int | None) -> dict[str, Any]:
+        """Return ``frames``, ``video_id``, ``labels`` and any stored ``flow``.
+
+        ``seed`` is new for every draw in training, and None otherwise.
+        """
+
+    @abstractmethod
+    def describe(self) -> dict[str, Any]:
+        """The ``data`` by name, whether it is ``complete``, and how clips were cut."""
+
+    @property
+    def metainfo(self) -> dict[str, Any]:
+        """The protocol that every score is reported with."""
+        return {**self.describe(), **asdict(self.clip), 'clips_available': self.count_clips()}
+
+    def __len__(self) -> int:
+        return min(self.count_clips(), self.max_clips or self.count_clips())
+
+    def __getitem__(self, key: int | tuple[int, int]) -> dict[str, Any]:
+        index, seed = key if isinstance(key, tuple) else (key, None)
+        index = range(len(self))[index]
+        clip = self.load_clip(index * self.count_clips() // len(self), seed)
+        if seed is not None:  # transforms draw from numpy's global state, as mmcv's do
+            np.random.seed(divmod(seed, 2**32))
+        for transform in self.pipeline:
+            clip = transform(clip)
+        array = np.ascontiguousarray(clip.pop('frames'))
+        # A flow network is left to the model, which runs it in batches on its own device.
+        if self.flow is not None and 'flow' not in clip and not self.flow.is_learned:
+            clip['flow'] = self.flow(to_tensor(array)[None])[0]
+        frames = rearrange(torch.from_numpy(array), 't h w c -> t c h w')
+        return {
+            **clip,
+            'inputs': frames[: self.clip.context],
+            'gt_future': frames[self.clip.context :],
+            'seed': index if seed is None else seed,
+        }

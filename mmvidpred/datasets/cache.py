@@ -1,0 +1,81 @@
+"""Decoded frames and flow on disk, shared by all runs of one user."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from mmengine.logging import print_log
+
+from mmvidpred.errors import UserError
+from mmvidpred.io.files import PARTIAL, atomic_path, cache_dir, write_json
+
+VERSION = 1
+
+
+def fingerprint(source: Path) -> list:
+    """Changes whenever a file does, or any file in a folder."""
+    files = sorted(source.iterdir()) if source.is_dir() else [source]
+    stats = [(file.name, file.stat()) for file in files if file.is_file()]
+    stamps = [(name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in stats]
+    return [str(source.resolve()), stamps]
+
+
+class CachedArray:
+    """A sequence of equal-shaped items, computed once and then memory-mapped.
+
+    Args:
+        key: Plain data naming all that the content depends on.
+        shape: Shape of one item.
+    """
+
+    def __init__(self, key: Any, shape: tuple[int, ...], dtype: str) -> None:
+        self.shape, self.dtype = shape, dtype
+        self.item_bytes = int(np.prod(shape)) * np.dtype(dtype).itemsize
+        self.name = hashlib.sha256(json.dumps([VERSION, key, shape, dtype]).encode()).hexdigest()
+        self.path = cache_dir() / 'arrays' / self.name[:32] / 'items.bin'
+        self.length = self._stored_length()
+
+    def _stored_length(self) -> int | None:
+        try:
+            length = json.loads(self.path.with_suffix('.json').read_bytes())
+            return length if self.path.stat().st_size == length * self.item_bytes else None
+        except (OSError, ValueError):
+            return None
+
+    def fill(self, compute: Callable[[], Iterable[np.ndarray]]) -> None:
+        """Store what ``compute`` yields, unless this or another process has done so."""
+        if self.length is not None:
+            return
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.path.with_suffix('.lock')):
+            self.length = self._stored_length()
+            if self.length is not None:
+                return
+            if self.path.exists():
+                message = f'{self.path}: truncated cache file; rebuilding it'
+                print_log(message, 'current', logging.WARNING)
+            for abandoned in self.path.parent.glob(f'{PARTIAL}*'):
+                abandoned.unlink()
+            with atomic_path(self.path) as scratch, scratch.open('wb') as file:
+                for items in compute():
+                    file.write(items.astype(self.dtype, copy=False).tobytes())
+            self.length = self.path.stat().st_size // self.item_bytes
+            write_json(self.path.with_suffix('.json'), self.length)
+
+    def __len__(self) -> int:
+        return self.length or 0
+
+    def read(self, start: int, count: int) -> np.ndarray:
+        """Copy items out. No mapping stays open, so memory does not grow with the data."""
+        try:
+            offset, shape = start * self.item_bytes, (count, *self.shape)
+            return np.array(np.memmap(self.path, self.dtype, 'r', offset, shape))
+        except (OSError, ValueError) as error:
+            raise UserError(
+                f'{self.path}: cache file truncated or removed; run again to rebuild it'
+            ) from error

@@ -1,0 +1,7 @@
+"""Scores of predicted frames."""
+
+from mmvidpred.evaluation.accuracy import Accuracy
+from mmvidpred.evaluation.frame_metrics import FrameMetrics
+from mmvidpred.evaluation.scores import score_frames
+
+__all__ = ['Accuracy', 'FrameMetrics', 'score_frames']

@@ -1,0 +1,89 @@
+"""The metric of every video predictor, beside the trivial baselines."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from mmengine.evaluator import BaseMetric
+from mmengine.logging import print_log
+
+from mmvidpred.errors import UserError, check_names
+from mmvidpred.evaluation.report import format_report
+from mmvidpred.evaluation.scores import SCORES, SSIM_VARIANTS, score_frames
+from mmvidpred.io.files import write_json
+from mmvidpred.registry import METRICS
+
+# Name -> the one frame that it repeats, from the context ``T C H W``.
+BASELINES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    'copy_last': lambda context: context[-1],
+    'context_mean': lambda context: context.mean(axis=0),
+    'black': lambda context: np.zeros_like(context[0]),
+}
+
+
+def summarize(scores: np.ndarray) -> dict[str, Any]:
+    """Average ``clips scores T`` into each score's mean and its curve over the horizon."""
+    curves = dict(zip(SCORES, scores.mean(axis=0, dtype=float), strict=True))
+    means = {name: float(curve.mean()) for name, curve in curves.items()}
+    return {**means, 'per_frame': {name: curve.tolist() for name, curve in curves.items()}}
+
+
+@METRICS.register_module()
+class FrameMetrics(BaseMetric):
+    """Scores each predicted frame as it arrives, and keeps only the numbers.
+
+    Args:
+        ssim: ``gaussian`` (11×11, σ 1.5) or ``openstl`` (uniform 7×7, data range 2).
+        baselines: The trivial predictors to score on the same clips.
+        out_file: Where to write the full report as JSON; it is then also printed.
+        about: Further entries for the report, such as the model and its training.
+    """
+
+    # The names under which SCORES are logged, and that a stage can monitor.
+    reports = ('psnr', 'ssim', 'mse_frame_sum', 'mae_frame_sum')
+
+    def __init__(
+        self,
+        ssim: str = 'gaussian',
+        baselines: Sequence[str] = tuple(BASELINES),
+        out_file: str | None = None,
+        about: dict | None = None,
+        collect_device: str = 'cpu',
+        prefix: str = '',
+    ) -> None:
+        self.default_prefix = prefix
+        super().__init__(collect_device)
+        check_names('SSIM variant', [ssim], SSIM_VARIANTS)
+        check_names('baseline', baselines, BASELINES)
+        self.ssim, self.baselines = ssim, baselines
+        self.out_file, self.about = out_file, about or {}
+
+    def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
+        for sample in data_samples:
+            context, truth, prediction = (
+                sample[key].cpu().numpy() for key in ('context', 'gt_future', 'pred_future')
+            )
+            stills = [BASELINES[name](context) for name in self.baselines]
+            candidates = [prediction, *(np.broadcast_to(still, truth.shape) for still in stills)]
+            scores = [score_frames(frames, truth, self.ssim) for frames in candidates]
+            self.results.append(np.stack(scores))
+
+    def compute_metrics(self, results: list) -> dict[str, float]:
+        model, *trivial = np.stack(results, axis=1)
+        if not np.isfinite(model).all():
+            raise UserError('the model predicted non-finite frames, which cannot be scored')
+        report = {
+            **summarize(model),
+            'clips': len(results),
+            'baselines': dict(zip(self.baselines, map(summarize, trivial), strict=True)),
+            'protocol': {
+                **(self.dataset_meta or {}),
+                'ssim': self.ssim,
+                'mse_and_mae': "summed over a frame's pixels and channels, in 0–1 units",
+            },
+            **self.about,
+        }
+        if self.out_file:
+            write_json(self.out_file, report)
+            print_log(f'\n{format_report(report)}\nWritten to {self.out_file}', 'current')
+        return {label: report[score] for label, score in zip(self.reports, SCORES, strict=True)}

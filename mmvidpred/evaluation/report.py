@@ -1,0 +1,34 @@
+"""Scores as text."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def format_scores(rows: Mapping[str, Mapping[str, Any]]) -> str:
+    """A table with one labelled row of scores for each entry."""
+    width = max(map(len, rows))
+    lines = [f'{"":{width}}  PSNR (dB)    SSIM  MSE (frame sum)  MAE (frame sum)']
+    for label, row in rows.items():
+        cells = '{psnr:9.3f}  {ssim:6.4f}  {mse:15.2f}  {mae:15.2f}'.format_map(row)
+        lines.append(f'{label:{width}}  {cells}')
+    return '\n'.join(lines)
+
+
+def format_report(report: Mapping[str, Any]) -> str:
+    """The table of a test, under its protocol."""
+    protocol, lines = report['protocol'], []
+    if 'data' in protocol:
+        height, width = protocol['size']
+        lines.append(
+            f'{protocol["data"]}, {protocol["split"]}: {report["clips"]} clips '
+            f'({protocol["rule"]}), {protocol["context"]}→{protocol["horizon"]} frames '
+            f'at {width}×{height}, {protocol["ssim"]} SSIM'
+        )
+    if training := report.get('training'):
+        lines.append(f'Trained for {training["iterations"]} iterations on {training["data"]}')
+    lines.append(format_scores({report.get('model', 'model'): report, **report['baselines']}))
+    if not protocol.get('complete', True):
+        problems = len(protocol.get('problems', ()))
+        cause = f'{problems} videos are missing, unreadable or short' if problems else 'an excerpt'
+        lines.append(f'INCOMPLETE test set ({cause}): not comparable with scores on all of it')
+    return '\n'.join(lines)

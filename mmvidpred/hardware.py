@@ -1,0 +1,56 @@
+"""Settings that suit the processor at hand."""
+
+import ctypes
+import platform
+
+import torch
+from torch import nn
+
+from mmvidpred.errors import check_names
+
+PRECISIONS = ('auto', 'mixed', 'float32', 'bfloat16', 'float16')
+
+
+def has_native_bfloat16(device: torch.device) -> bool:
+    """Whether bfloat16 runs in hardware; emulated, it is slower than float32."""
+    if device.type == 'cuda':
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities()
+    return device.type == 'cpu' and any(features.get(f) for f in ('avx512_bf16', 'amx_bf16'))
+
+
+def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
+    """Resolve a precision: ``auto`` is bfloat16 where native, ``mixed`` always 16 bits."""
+    check_names('precision', [precision], PRECISIONS)
+    if precision not in ('auto', 'mixed'):
+        return getattr(torch, precision)
+    if has_native_bfloat16(device):
+        return torch.bfloat16
+    if precision == 'auto':
+        return torch.float32
+    return torch.bfloat16 if device.type == 'cpu' else torch.float16
+
+
+def autocast(dtype: torch.dtype, device: torch.device) -> torch.autocast:
+    """Compute in ``dtype``, while weights stay in float32."""
+    mixed = dtype != torch.float32
+    return torch.autocast(device.type, dtype if mixed else None, enabled=mixed)
+
+
+def use_channels_last(model: nn.Module, dtype: torch.dtype) -> None:
+    """Lay out 2D kernels channels-last on CPUs, and on GPUs when in 16 bits."""
+    for parameter in model.parameters():
+        if parameter.ndim == 4 and (parameter.is_cpu or dtype != torch.float32):
+            parameter.data = parameter.data.to(memory_format=torch.channels_last)
+
+
+def reuse_freed_memory() -> None:
+    """Make glibc keep large freed blocks, for the rest of this process.
+
+    By default it returns each to the kernel, and every step then pays page faults for
+    all its activations again.
+    """
+    if platform.libc_ver()[0] == 'glibc':
+        trim_threshold, mmap_max = -1, -4
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+        ctypes.CDLL(None).mallopt(mmap_max, 0)

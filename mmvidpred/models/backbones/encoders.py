@@ -1,0 +1,106 @@
+"""Encoders of frames, frame pairs and flow.
+
+Each maps ``N C H W`` in about 0–1 to a tuple of features, from fine to coarse, whose last
+entry is the code.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from torch import Tensor, nn
+
+from mmvidpred.models.layers import (
+    ResidualBlock,
+    fold_patches,
+    init_convolutions,
+    perceptron,
+    require_multiple,
+    unit,
+)
+from mmvidpred.registry import MODELS
+
+
+@MODELS.register_module()
+class VectorEncoder(nn.Module):
+    """SEE-Net's published encoder: four convolutions, two linear layers and no skips."""
+
+    def __init__(
+        self,
+        in_channels: int,
+        size: Sequence[int],
+        widths: Sequence[int] = (16, 32, 64, 128),
+        hidden: int = 1024,
+        code_channels: int = 128,
+        init_std: float = 1e-4,
+    ) -> None:
+        super().__init__()
+        factor = 2 ** (len(widths) - 1)
+        require_multiple(size, factor)
+        self.convs = nn.Sequential(
+            unit(in_channels, widths[0], 5, norm='instance'),
+            *(unit(a, b, 3, stride=2, norm='instance') for a, b in pairwise(widths)),
+        )
+        init_convolutions(self.convs, init_std)
+        self.fc = perceptron([widths[-1] * size[0] * size[1] // factor**2, hidden, code_channels])
+
+    def forward(self, x: Tensor) -> tuple[Tensor, ...]:
+        return (self.fc(self.convs(2 * x - 1).flatten(1)).tanh(),)
+
+
+@MODELS.register_module()
+class BlockEncoder(nn.Module):
+    """MSnet's encoder: each block gives a skip feature, then halves the size."""
+
+    def __init__(
+        self, in_channels: int, code_channels: int, widths: Sequence[int] = (32, 64, 128, 128)
+    ) -> None:
+        super().__init__()
+        steps = pairwise([in_channels, *widths])
+        self.keep = nn.ModuleList(unit(a, b, 3, norm='group') for a, b in steps)
+        self.halve = nn.ModuleList(unit(w, w, 4, stride=2, norm='group') for w in widths)
+        self.code = nn.Conv2d(widths[-1], code_channels, 3, padding=1)
+
+    def forward(self, x: Tensor) -> tuple[Tensor, ...]:
+        skips = []
+        for keep, halve in zip(self.keep, self.halve, strict=True):
+            skips.append(keep(x))
+            x = halve(skips[-1])
+        return (*skips, self.code(x).tanh())
+
+
+@MODELS.register_module()
+class FoldedEncoder(nn.Module):
+    """A fast encoder: it folds patches into channels and does no work at full size.
+
+    It has no norm layers, which would discard brightness and speed.
+
+    Args:
+        widths: Channels at each level; the first is ``fold`` times smaller than the frame,
+            and each further one halves the size.
+        dilations: One residual block at the last level for each.
+    """
+
+    def __init__(
+        self,
+        in_channels: int,
+        size: Sequence[int],
+        widths: Sequence[int] = (32, 64),
+        code_channels: int = 16,
+        fold: int = 4,
+        dilations: Sequence[int] = (1,),
+    ) -> None:
+        super().__init__()
+        require_multiple(size, fold * 2 ** (len(widths) - 1))
+        self.fold = fold
+        self.levels = nn.ModuleList([unit(in_channels * fold**2, widths[0], 3)])
+        self.levels.extend(unit(a, b, 3, stride=2) for a, b in pairwise(widths))
+        self.blocks = nn.Sequential(*(ResidualBlock(widths[-1], d) for d in dilations))
+        self.code = nn.Conv2d(widths[-1], code_channels, 1)
+
+    def forward(self, x: Tensor) -> tuple[Tensor, ...]:
+        x, features = fold_patches(x, self.fold), []
+        for level in self.levels:
+            x = level(x)
+            features.append(x)
+        features[-1] = self.blocks(x)
+        return (*features, self.code(features[-1]).tanh())

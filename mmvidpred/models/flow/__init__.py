@@ -1,0 +1,7 @@
+"""Optical flow estimators."""
+
+from mmvidpred.models.flow.base import FlowEstimator
+from mmvidpred.models.flow.dis import DISFlow
+from mmvidpred.models.flow.pwcnet import PWCNet
+
+__all__ = ['DISFlow', 'FlowEstimator', 'PWCNet']

@@ -1,0 +1,28 @@
+"""The interface of flow estimators."""
+
+from abc import ABC, abstractmethod
+
+import torch
+from torch import Tensor, nn
+
+
+class FlowEstimator(nn.Module, ABC):
+    """Maps frames ``B T C H W`` in 0–1 to flow ``B T-1 2 H W``: (dx, dy) from t to t+1."""
+
+    is_learned = False
+
+    @abstractmethod
+    def estimate(self, frames: Tensor) -> Tensor:
+        """Flow ``T-1 2 H W`` of one clip ``T C H W``."""
+
+    @abstractmethod
+    def identity(self) -> str:
+        """Names all that the flow depends on besides the frames; the cache's key."""
+
+    @torch.compiler.disable
+    @torch.no_grad()
+    def forward(self, frames: Tensor) -> Tensor:
+        with torch.autocast(frames.device.type, enabled=False):
+            flow = torch.stack([self.estimate(clip.float()) for clip in frames])
+        # The cache stores 16 bits; rounding here too makes cached and fresh flow equal.
+        return flow.half().float()

@@ -1,0 +1,20 @@
+"""Decoders, generators, their skip connections, and discriminators."""
+
+from mmvidpred.models.heads.connections import MotionGuidedConnection, PlainSkip
+from mmvidpred.models.heads.critics import CodeCritic, FrameCritic, PatchCritic, ShuffleCritic
+from mmvidpred.models.heads.decoders import FoldedDecoder, VectorDecoder
+from mmvidpred.models.heads.generators import BlockGenerator, FusionGenerator, WarpingGenerator
+
+__all__ = [
+    'BlockGenerator',
+    'CodeCritic',
+    'FoldedDecoder',
+    'FrameCritic',
+    'FusionGenerator',
+    'MotionGuidedConnection',
+    'PatchCritic',
+    'PlainSkip',
+    'ShuffleCritic',
+    'VectorDecoder',
+    'WarpingGenerator',
+]

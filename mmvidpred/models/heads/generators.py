@@ -1,0 +1,147 @@
+"""Generators of frames.
+
+Each takes the content encoder's features, motion codes ``B T ...`` and the reference frame
+``B C H W``, and returns ``B T C H W`` in about 0–1.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from mmvidpred.models.building import Shape, build_part
+from mmvidpred.models.heads.decoders import VectorDecoder
+from mmvidpred.models.layers import (
+    SLOPE,
+    ResidualBlock,
+    add_per_clip,
+    over_time,
+    require_multiple,
+    resize,
+    unit,
+    warp,
+    zeroed,
+)
+from mmvidpred.registry import MODELS
+
+
+def _connections(cfg: dict | None, widths: Sequence[int], motion_shape: Shape) -> nn.ModuleList:
+    cfg = cfg or dict(type='MotionGuidedConnection')
+    return nn.ModuleList(
+        build_part(cfg, channels=width, motion_channels=motion_shape[0]) for width in widths
+    )
+
+
+def _beside(content: Tensor, motion: Tensor) -> Tensor:
+    """Join one content code to each of the motion codes ``B T C ...``."""
+    repeated = content[:, None].expand(-1, motion.shape[1], *content.shape[1:])
+    return torch.cat([repeated, motion], dim=2)
+
+
+@MODELS.register_module()
+class FusionGenerator(nn.Module):
+    """SEE-Net's published generator: one layer fuses two vector codes for a decoder."""
+
+    def __init__(
+        self,
+        content_shapes: Sequence[Shape],
+        motion_shape: Shape,
+        channels: int,
+        size: Sequence[int],
+        fused: int = 128,
+        **decoder_args: Any,
+    ) -> None:
+        super().__init__()
+        self.fuse = nn.Linear(content_shapes[-1][0] + motion_shape[0], fused)
+        self.decoder = VectorDecoder((fused,), channels, size, **decoder_args)
+
+    def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
+        return over_time(self.decoder, self.fuse(_beside(content[-1], motion)).tanh())
+
+
+@MODELS.register_module()
+class BlockGenerator(nn.Module):
+    """MSnet's generator, the mirror of ``BlockEncoder``, with a connection at each scale."""
+
+    def __init__(
+        self,
+        content_shapes: Sequence[Shape],
+        motion_shape: Shape,
+        channels: int,
+        size: Sequence[int],
+        connection: dict | None = None,
+    ) -> None:
+        super().__init__()
+        code, *widths = (shape[0] for shape in reversed(content_shapes))
+        require_multiple(size, 2 ** len(widths))
+        self.stem = unit(code + motion_shape[0], widths[0], 3, norm='group')
+        self.double = nn.ModuleList(
+            unit(a, b, 4, stride=2, norm='group', up=True)
+            for a, b in pairwise([widths[0], *widths])
+        )
+        self.connections = _connections(connection, widths, motion_shape)
+        self.refine = nn.ModuleList(unit(w, w, 3, norm='group') for w in widths)
+        self.out = nn.Conv2d(widths[-1], channels, 3, padding=1)
+
+    def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
+        code, *skips = reversed(content)
+        x = self.stem(_beside(code, motion).flatten(0, 1))
+        for level, skip in enumerate(skips):
+            carried = self.connections[level](skip, motion.flatten(0, 1))
+            x = self.refine[level](self.double[level](x) + carried)
+        return self.out(x).float().sigmoid().unflatten(0, motion.shape[:2])
+
+
+@MODELS.register_module()
+class WarpingGenerator(nn.Module):
+    """Moves the reference frame's pixels, and paints over it where that cannot work.
+
+    Untrained, it nearly copies the reference. The mask lets it erase whatever has moved
+    away, where an added residual would leave a ghost.
+
+    Args:
+        dilations: One residual block at the coarsest level for each.
+        reach: Pixels of displacement for a network output of 1.
+    """
+
+    def __init__(
+        self,
+        content_shapes: Sequence[Shape],
+        motion_shape: Shape,
+        channels: int,
+        size: Sequence[int],
+        connection: dict | None = None,
+        dilations: Sequence[int] = (1, 2),
+        reach: float = 4.0,
+    ) -> None:
+        super().__init__()
+        code, *widths = (shape[0] for shape in reversed(content_shapes))
+        self.fold, self.reach = size[0] // content_shapes[0][1], reach
+        self.from_motion = nn.Conv2d(motion_shape[0], widths[0], 3, padding=1)
+        self.from_content = nn.Conv2d(code, widths[0], 3, padding=1, bias=False)
+        self.connections = _connections(connection, widths, motion_shape)
+        self.blocks = nn.Sequential(*(ResidualBlock(widths[0], d) for d in dilations))
+        self.enlarge = nn.ModuleList(nn.ConvTranspose2d(a, b, 2, 2) for a, b in pairwise(widths))
+        self.refine = nn.ModuleList(unit(width, width, 3) for width in widths[1:])
+        self.displacement = zeroed(nn.Conv2d(widths[-1], 2, 1))
+        self.mask_and_paint = zeroed(nn.Conv2d(widths[-1], (1 + channels) * self.fold**2, 1))
+
+    def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
+        code, coarsest, *finer = reversed(content)
+        steps, motion = motion.shape[:2], motion.flatten(0, 1)
+        grid = coarsest.shape[-2:]
+        x = resize(self.from_motion(motion), grid) + self.connections[0](coarsest, motion)
+        x = self.blocks(add_per_clip(x, resize(self.from_content(code), grid)))
+        for level, skip in enumerate(finer):
+            x = self.enlarge[level](x) + self.connections[level + 1](skip, motion)
+            x = self.refine[level](F.leaky_relu(x, SLOPE))
+
+        displacement = self.reach * self.displacement(x).float().contiguous()  # (B T) 2 h w
+        moved = warp(reference, resize(displacement, reference.shape[-2:]).unflatten(0, steps))
+        layers = F.pixel_shuffle(self.mask_and_paint(x).contiguous(), self.fold).float()
+        mask, paint = layers.unflatten(0, steps).tensor_split([1], dim=2)  # B T 1|C H W
+        background = reference.mean((2, 3), keepdim=True)[:, None]
+        return torch.lerp(moved, background + paint, (mask - 2).sigmoid())

@@ -1,0 +1,16 @@
+"""Losses. All are means, computed in float32."""
+
+from mmvidpred.models.losses.adversarial import AdversarialLoss
+from mmvidpred.models.losses.consistency import ConsistencyLoss
+from mmvidpred.models.losses.pixel import GradientDifferenceLoss, L1Loss, LogMSELoss, MSELoss
+from mmvidpred.models.losses.shuffle import ShuffleLoss
+
+__all__ = [
+    'AdversarialLoss',
+    'ConsistencyLoss',
+    'GradientDifferenceLoss',
+    'L1Loss',
+    'LogMSELoss',
+    'MSELoss',
+    'ShuffleLoss',
+]

@@ -1,0 +1,111 @@
+"""What passes between datasets, models and metrics."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import torch
+from mmengine.structures import BaseDataElement
+from torch import Tensor
+
+from mmvidpred.errors import UserError
+
+MAX_SIDE = 8192
+MAX_HORIZON = 2000
+
+
+@dataclass(frozen=True)
+class ClipSpec:
+    """The clips that a model is made for, or that a dataset cuts.
+
+    Attributes:
+        context: Frames observed.
+        horizon: Frames predicted.
+        size: Height and width.
+        channels: 1 for grey, 3 for RGB.
+        stride: Source frames from one clip frame to the next.
+    """
+
+    context: int
+    horizon: int
+    size: tuple[int, int]
+    channels: int
+    stride: int = 1
+
+    @classmethod
+    def of(
+        cls, context: int, horizon: int, size: int | Sequence[int], channels: int, stride: int = 1
+    ) -> 'ClipSpec':
+        """Check config values; a single ``size`` means square frames."""
+        height, width = size if isinstance(size, Sequence) else (size, size)
+        check_range('context', context, 2, MAX_HORIZON)
+        check_range('horizon', horizon, 1, MAX_HORIZON)
+        check_range('stride', stride, 1, MAX_HORIZON)
+        check_range('size', height, 16, MAX_SIDE)
+        check_range('size', width, 16, MAX_SIDE)
+        if channels not in (1, 3):
+            raise UserError(f'channels must be 1 (grey) or 3 (RGB), not {channels}')
+        return cls(context, horizon, (height, width), channels, stride)
+
+    @property
+    def length(self) -> int:
+        return self.context + self.horizon
+
+
+def check_range(name: str, value: int, low: int, high: int) -> None:
+    """Raise unless ``value`` is a whole number from ``low`` to ``high``."""
+    if not hasattr(value, '__index__') or not low <= value <= high:
+        raise UserError(f'{name} must be a whole number from {low} to {high}, not {value}')
+
+
+class VideoSample(BaseDataElement):
+    """One prediction: ``context``, ``pred_future`` and, if known, ``gt_future``.
+
+    Each is ``T C H W`` in 0–1.
+    """
+
+
+@dataclass
+class Batch:
+    """Clips as the objectives see them.
+
+    Attributes:
+        context: ``B T C H W`` in 0–1.
+        future: The frames that follow, likewise.
+        video_ids: ``B``; equal where two clips come from one video.
+        seeds: ``B``; the source of :meth:`random`.
+        flow: ``B T-1 2 H W`` in pixels (dx, dy), over context and future together.
+        labels: Name to ``B`` class indices, where the data has them.
+    """
+
+    context: Tensor
+    future: Tensor
+    video_ids: Tensor
+    seeds: Tensor
+    flow: Tensor | None = None
+    labels: dict[str, Tensor] = field(default_factory=dict)
+
+    @property
+    def frames(self) -> Tensor:
+        return torch.cat([self.context, self.future], dim=1)
+
+    def random(self, count: int, stream: int) -> Tensor:
+        """Draw ``B count`` uniform numbers in [0, 1); each ``stream`` is independent.
+
+        A clip's numbers depend on its own seed alone. So the updates of one iteration
+        agree on them, and it makes no difference how a batch is split across ranks.
+        """
+        counter = torch.arange(count, device=self.seeds.device) + (stream << 16)
+        state = self.seeds[:, None]
+        for salt in (0, counter, 0, 0):
+            state = (state + salt) & 0xFFFFFFFF
+            state = ((state ^ (state >> 16)) * 0x45D9F3B) & 0xFFFFFFFF
+        return (state >> 8).float() / (1 << 24)
+
+    def choose(self, count: int, among: int, stream: int) -> Tensor:
+        """Draw ``B count`` indices below ``among``, distinct within a clip."""
+        return self.random(among, stream).argsort(dim=1)[:, :count]
+
+
+def take(sequences: Tensor, times: Tensor) -> Tensor:
+    """Pick ``B K`` time indices from ``B T ...``, giving ``B K ...``."""
+    return sequences[torch.arange(len(times), device=times.device)[:, None], times]

@@ -1,0 +1,5 @@
+"""Pictures of predictions."""
+
+from mmvidpred.visualization.visualizer import VideoVisualizer
+
+__all__ = ['VideoVisualizer']
