@@ -12,12 +12,15 @@ __version__ = '0.1.0'
 MODULE2PACKAGE['mmvidpred'] = 'mmvidpred'
 
 
+def shipped_root() -> Path:
+    """The folder with ``configs`` and ``model-index.yml``, in a wheel or a checkout."""
+    package = Path(__file__).parent
+    return package / '.mim' if (package / '.mim').is_dir() else package.parent
+
+
 def config_path(name: str) -> str:
     """Locate a shipped config, given as ``msnet_kth`` or ``msnet/msnet_kth.py``."""
-    package = Path(__file__).parent
-    root = package / '.mim' / 'configs'
-    if not root.is_dir():  # a checkout rather than a wheel
-        root = package.parent / 'configs'
+    root = shipped_root() / 'configs'
     if (root / name).is_file():
         return str(root / name)
     shipped = {path.stem: path for path in root.glob('[!_]*/*.py')}

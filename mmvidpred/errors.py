@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 
 class UserError(ValueError):
@@ -25,3 +26,11 @@ def check_names(kind: str, names: Iterable[str], valid: Collection[str]) -> None
     for name in names:
         if name not in valid:
             raise UserError(f"unknown {kind} '{name}'; {choices(name, valid)}")
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Raise, naming the extra that brings them, unless ``modules`` are installed."""
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise UserError(
+            f"{missing[0]} is not installed; install the extra: pip install '.[{extra}]'"
+        )

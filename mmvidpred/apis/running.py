@@ -16,6 +16,7 @@ from mmvidpred.hardware import choose_dtype, reuse_freed_memory, use_channels_la
 from mmvidpred.io.weights import read_weights
 from mmvidpred.models.spec import check_same_model, model_spec
 from mmvidpred.registry import RUNNERS
+from mmvidpred.zoo import locate_weights
 
 
 @contextmanager
@@ -49,6 +50,7 @@ def test(cfg: Config, weights: str | Path | None = None, dump: str | None = None
     weights = weights or cfg.get('load_from')
     about: dict[str, Any] = dict(model=cfg.model.type, training=None)
     if weights:
+        weights = locate_weights(weights)
         stored = read_weights(weights)
         check_same_model(stored.model, cfg.model, weights)
         about['training'] = stored.training

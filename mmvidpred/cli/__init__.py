@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 
 from mmvidpred import __version__
-from mmvidpred.cli import prepare, test, train
+from mmvidpred.cli import analyze, export, predict, prepare, test, train
 from mmvidpred.errors import UserError
 
-COMMANDS = (train, test, prepare)
+COMMANDS = (train, test, predict, export, analyze, prepare)
 
 
 def build_parser() -> argparse.ArgumentParser:

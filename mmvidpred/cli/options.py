@@ -1,4 +1,4 @@
-"""The options of commands that take a config."""
+"""The options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -19,6 +19,13 @@ def add_config_options(parser: ArgumentParser) -> None:
         metavar='KEY=VALUE',
         help='override settings, such as train_dataloader.batch_size=4',
     )
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add('model', help="a weight file, a checkpoint or a shipped model's name")
+    add('--horizon', type=int, metavar='N', help='frames to predict; default: as in training')
+    add('--config', help='needed only for a model with parts from another project')
 
 
 def add_launch_options(parser: ArgumentParser) -> None:

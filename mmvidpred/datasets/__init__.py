@@ -4,18 +4,29 @@ from mmvidpred.datasets.base import ClipDataset
 from mmvidpred.datasets.drawn_digits import DrawnDigits
 from mmvidpred.datasets.kth import KTH
 from mmvidpred.datasets.moving_mnist import MovingMNIST, MovingMNISTFile
+from mmvidpred.datasets.msr import MSRAction
 from mmvidpred.datasets.sampler import SeekableSampler
-from mmvidpred.datasets.transforms import RandomFlip, RandomLighting, RandomReverse, RandomZoom
+from mmvidpred.datasets.transforms import (
+    RandomFlip,
+    RandomLighting,
+    RandomReverse,
+    RandomSlide,
+    RandomZoom,
+)
+from mmvidpred.datasets.video_folder import VideoFolder
 
 __all__ = [
     'KTH',
     'ClipDataset',
     'DrawnDigits',
+    'MSRAction',
     'MovingMNIST',
     'MovingMNISTFile',
     'RandomFlip',
     'RandomLighting',
     'RandomReverse',
+    'RandomSlide',
     'RandomZoom',
     'SeekableSampler',
+    'VideoFolder',
 ]

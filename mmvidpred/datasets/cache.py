@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,10 @@ class CachedArray:
     Args:
         key: Plain data naming all that the content depends on.
         shape: Shape of one item.
+
+    Attributes:
+        length: None until it is stored.
+        digest: A hash of what is stored.
     """
 
     def __init__(self, key: Any, shape: tuple[int, ...], dtype: str) -> None:
@@ -38,14 +43,14 @@ class CachedArray:
         self.item_bytes = int(np.prod(shape)) * np.dtype(dtype).itemsize
         self.name = hashlib.sha256(json.dumps([VERSION, key, shape, dtype]).encode()).hexdigest()
         self.path = cache_dir() / 'arrays' / self.name[:32] / 'items.bin'
-        self.length = self._stored_length()
+        self.length: int | None = None
+        self._look_up()
 
-    def _stored_length(self) -> int | None:
-        try:
-            length = json.loads(self.path.with_suffix('.json').read_bytes())
-            return length if self.path.stat().st_size == length * self.item_bytes else None
-        except (OSError, ValueError):
-            return None
+    def _look_up(self) -> None:
+        with suppress(OSError, ValueError):
+            length, self.digest = json.loads(self.path.with_suffix('.json').read_bytes())
+            if self.path.stat().st_size == length * self.item_bytes:
+                self.length = length
 
     def fill(self, compute: Callable[[], Iterable[np.ndarray]]) -> None:
         """Store what ``compute`` yields, unless this or another process has done so."""
@@ -53,7 +58,7 @@ class CachedArray:
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_suffix('.lock')):
-            self.length = self._stored_length()
+            self._look_up()
             if self.length is not None:
                 return
             if self.path.exists():
@@ -61,11 +66,15 @@ class CachedArray:
                 print_log(message, 'current', logging.WARNING)
             for abandoned in self.path.parent.glob(f'{PARTIAL}*'):
                 abandoned.unlink()
+            digest = hashlib.sha256()
             with atomic_path(self.path) as scratch, scratch.open('wb') as file:
                 for items in compute():
-                    file.write(items.astype(self.dtype, copy=False).tobytes())
-            self.length = self.path.stat().st_size // self.item_bytes
-            write_json(self.path.with_suffix('.json'), self.length)
+                    data = items.astype(self.dtype, copy=False).tobytes()
+                    file.write(data)
+                    digest.update(data)
+            length = self.path.stat().st_size // self.item_bytes
+            write_json(self.path.with_suffix('.json'), [length, digest.hexdigest()])
+            self._look_up()
 
     def __len__(self) -> int:
         return self.length or 0

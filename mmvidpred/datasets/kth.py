@@ -18,6 +18,7 @@ DYNAMIC = ('jogging', 'running', 'walking')
 SEGMENT_LISTS = ('train_data_list_trimmed.txt', 'test_data_list.txt')
 PERSONS = {'train': range(1, 15), 'val': range(15, 17), 'test': range(17, 26)}
 TYPICAL_LENGTH = 500
+MAX_REPEATS = 10
 _SEGMENT = re.compile(rf'(person\d\d_(?:{"|".join(ACTIONS)})_d\d)\s+(\d+)\s+(\d+)')
 
 Segments = dict[str, list[tuple[int, int]]]
@@ -58,6 +59,8 @@ class KTH(StoredClips):
             MCnet's test rule.
         persons: Replaces the split's persons (1–14, 15–16 and 17–25).
         videos: Names such as ``person01_boxing_d1``; replaces ``persons``.
+        balance: Draw all training videos about equally often. Otherwise those who cross
+            the frame, and so have few windows, are rarely seen.
     """
 
     def __init__(
@@ -66,6 +69,7 @@ class KTH(StoredClips):
         split: str,
         persons: Sequence[int] | None = None,
         videos: Sequence[str] | None = None,
+        balance: bool = False,
         context: int = 10,
         horizon: int = 20,
         size: int | Sequence[int] = 128,
@@ -94,6 +98,10 @@ class KTH(StoredClips):
             video.labels = dict(
                 action=ACTIONS.index(action), person=int(person[6:]), dynamic=int(action in DYNAMIC)
             )
+        if balance:
+            counts = [sum(map(len, video.starts)) for video in found]
+            for video, count in zip(found, counts, strict=True):
+                video.starts *= min(MAX_REPEATS, round(max(counts) / max(count, 1)))
         self.index_clips(found, if_empty=f'{root}: no KTH {split} clips; {_how_to_get(root)}')
 
     def _cut(self, name: str, segments: list[tuple[int, int]], frames: int) -> list[range]:

@@ -97,7 +97,7 @@ class StoredClips(ClipDataset):
         lines = [f'{n}: {cause}' for n, cause in sorted(self.problems.items()) if n not in missing]
         if missing:
             lines.append(f'{len(missing)} missing: {", ".join(missing[:3])}, …')
-        heading = f'{len(self.problems)} videos are missing, unreadable or short:'
+        heading = f'{len(self.problems)} videos are left out or cut short:'
         print_log('\n  '.join([heading, *lines]), 'current', logging.WARNING)
 
     def _cache_flow(self, estimator: Any) -> None:

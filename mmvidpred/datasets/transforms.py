@@ -55,6 +55,43 @@ class RandomZoom(BaseTransform):
 
 
 @TRANSFORMS.register_module()
+class RandomSlide(BaseTransform):
+    """Slide the picture sideways at a steady speed, mirroring it at the edges.
+
+    Against a plain background this turns someone who stands into someone who passes by.
+
+    Args:
+        max_speed: As a share of the width, per frame.
+    """
+
+    def __init__(self, prob: float = 0.3, max_speed: float = 0.025) -> None:
+        self.prob, self.max_speed = prob, max_speed
+
+    def transform(self, results: dict) -> dict:
+        if np.random.random() >= self.prob:
+            return results
+        frames = results['frames']
+        length, _, width, _ = frames.shape
+        speed = width * np.random.uniform(-self.max_speed, self.max_speed)
+        shifts = np.round(speed * (np.arange(length) - length / 2)).astype(int)
+        margin = np.abs(shifts).max()
+        columns = np.pad(np.arange(width), margin, mode='symmetric')
+        sources = [columns[margin - shift :][:width] for shift in shifts]
+        results['frames'] = np.stack([f.take(s, 1) for f, s in zip(frames, sources, strict=True)])
+        if 'flow' in results:
+            flow = np.stack(
+                [f.take(s, 2) for f, s in zip(results['flow'].numpy(), sources, strict=False)]
+            )
+            unfolded = np.arange(width) - shifts[:-1, None]
+            direction = np.where(unfolded // width % 2, -1, 1)  # mirrored where odd
+            results['flow'] = torch.from_numpy(flow)
+            dx = results['flow'][:, 0]
+            dx.mul_(torch.tensor(direction[:, None]).half())
+            dx.add_(torch.tensor(np.diff(shifts)[:, None, None]).half())
+        return results
+
+
+@TRANSFORMS.register_module()
 class RandomLighting(BaseTransform):
     """Scale the contrast about the clip's mean, and shift the brightness (in 0–1 units)."""
 

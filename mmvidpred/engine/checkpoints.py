@@ -63,6 +63,7 @@ def collect(runner: Any, meta: dict, optimizer: bool, schedulers: bool) -> dict:
             model=weights.model,
             training=weights.training,
             stages=describe_stages(loop),
+            paused=sorted(getattr(loop, 'paused', ())),
             best={key: plain(value) for key, value in info.items() if key.startswith('best_')},
         ),
     )
@@ -92,7 +93,7 @@ def restore(runner: Any, checkpoint: dict, path: str | Path) -> None:
             'Repeat the first command, or start a new run from these weights with --load-from'
         )
     load_strictly(unwrap(runner.model), checkpoint['state_dict'], path)
-    loop._iter, loop._epoch = meta['iter'], meta['epoch']
+    loop._iter, loop._epoch, loop.paused = meta['iter'], meta['epoch'], set(meta['paused'])
     runner.optim_wrapper.load_state_dict(checkpoint['optimizer'])
     for key, step in _steps(loop).items():
         if checkpoint['scalers'][key]:

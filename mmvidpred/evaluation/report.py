@@ -32,3 +32,14 @@ def format_report(report: Mapping[str, Any]) -> str:
         cause = f'{problems} videos are missing, unreadable or short' if problems else 'an excerpt'
         lines.append(f'INCOMPLETE test set ({cause}): not comparable with scores on all of it')
     return '\n'.join(lines)
+
+
+def format_rows(rows: Mapping[str, Mapping[str, Any]]) -> str:
+    """A table of any numbers, with the first row's keys as headings."""
+    if not rows:
+        return '(no labels to score)'
+    width, headings = max(map(len, rows)), list(next(iter(rows.values())))
+    lines = [f'{"":{width}}' + ''.join(f'  {heading:>15}' for heading in headings)]
+    for label, row in rows.items():
+        lines.append(f'{label:{width}}' + ''.join(f'  {row[key]:15.3g}' for key in headings))
+    return '\n'.join(lines)

@@ -19,9 +19,13 @@ Frames = Iterator[np.ndarray]
 Shape = tuple[int, int, int, int]
 
 
-def check_output(path: Path, shape: Shape | None = None) -> None:
+def check_output(
+    path: Path, shape: Shape | None = None, sources: Iterable[str | Path] = ()
+) -> None:
     """Refuse a destination before any work is spent on it."""
     suffix = path.suffix.lower()
+    if path.exists() and any(Path(source).exists() and path.samefile(source) for source in sources):
+        raise UserError(f'{path}: is the input; choose another name for the output')
     if suffix not in _WRITERS:
         raise UserError(f'{path}: cannot write {suffix}; use .mp4, .gif, .png, .npy or a folder')
     if not suffix and path.exists() and (path.is_file() or any(path.iterdir())):

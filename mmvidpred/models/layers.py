@@ -1,6 +1,8 @@
 """Small pieces that several networks use."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import TypeVar
 
 import torch
 import torch.nn.functional as F
@@ -10,6 +12,7 @@ from torch import Tensor, nn
 
 from mmvidpred.errors import UserError
 
+Layer = TypeVar('Layer', bound=nn.Module)
 SLOPE = 0.2
 _NORMS = {
     'group': dict(type='GN', num_groups=8),
@@ -38,12 +41,12 @@ def unit(
 def perceptron(widths: Sequence[int], slope: float = SLOPE) -> nn.Sequential:
     """Linear layers with LeakyReLU between them."""
     layers: list[nn.Module] = [nn.Linear(widths[0], widths[1])]
-    for source, width in zip(widths[1:], widths[2:], strict=False):
+    for source, width in pairwise(widths[1:]):
         layers += [nn.LeakyReLU(slope), nn.Linear(source, width)]
     return nn.Sequential(*layers)
 
 
-def zeroed(layer: nn.Conv2d) -> nn.Conv2d:
+def zeroed(layer: Layer) -> Layer:
     for parameter in layer.parameters():
         nn.init.zeros_(parameter)
     return layer
@@ -91,6 +94,17 @@ def codes_of(encoder: nn.Module, sequences: Tensor) -> Tensor:
 def add_per_clip(steps: Tensor, clips: Tensor) -> Tensor:
     """Add ``B ...`` to each time step of ``(B T) ...``."""
     return (steps.unflatten(0, (clips.shape[0], -1)) + clips[:, None]).flatten(0, 1)
+
+
+def per_step(maps: Tensor, steps: int) -> Tensor:
+    """Repeat ``B C H W`` for each time step, giving ``(B T) C H W``, channels-last."""
+    return maps.movedim(1, 3)[:, None].expand(-1, steps, -1, -1, -1).flatten(0, 1).movedim(3, 1)
+
+
+def beside(content: Tensor, motion: Tensor) -> Tensor:
+    """Join one content code ``B C ...`` to each of the motion codes ``B T M ...``."""
+    repeated = content[:, None].expand(-1, motion.shape[1], *content.shape[1:])
+    return torch.cat([repeated, motion], dim=2)
 
 
 def resize(maps: Tensor, size: Sequence[int]) -> Tensor:

@@ -6,8 +6,10 @@ train_dataloader = dict(
         type='KTH',
         data_root='data/kth',
         split='train',
+        balance=True,
         pipeline=[
             dict(type='RandomFlip'),
+            dict(type='RandomSlide'),
             dict(type='RandomZoom'),
             dict(type='RandomLighting'),
         ],

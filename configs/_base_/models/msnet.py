@@ -27,7 +27,9 @@ train_cfg = dict(
             parts=['content_encoder', 'motion_encoder', 'generator'], objectives=['reproduce']
         ),
         forecast=dict(parts=['lstm'], objectives=['forecast']),
-        predict=dict(parts=['lstm', 'generator'], objectives=['predict']),
+        predict=dict(
+            parts=['content_encoder', 'motion_encoder', 'generator', 'lstm'], objectives=['predict']
+        ),
     ),
     order=['reproduce', 'forecast', 'finetune'],
     stages=dict(

@@ -104,3 +104,41 @@ class FoldedEncoder(nn.Module):
             features.append(x)
         features[-1] = self.blocks(x)
         return (*features, self.code(features[-1]).tanh())
+
+
+@MODELS.register_module()
+class DCGANEncoder(nn.Module):
+    """DrNet's encoder: strided convolutions, each giving a skip feature, then a vector.
+
+    Args:
+        fold: Fold patches of this side into channels first; not as published.
+    """
+
+    def __init__(
+        self,
+        in_channels: int,
+        size: Sequence[int],
+        code_channels: int,
+        widths: Sequence[int] = (64, 128, 256, 512),
+        fold: int = 1,
+    ) -> None:
+        super().__init__()
+        self.fold, factor = fold, fold * 2 ** len(widths)
+        require_multiple(size, factor)
+        steps = pairwise([in_channels * fold**2, *widths])
+        self.levels = nn.ModuleList(unit(a, b, 4, stride=2, norm='batch') for a, b in steps)
+        self.code = nn.Sequential(
+            nn.Conv2d(
+                widths[-1], code_channels, (size[0] // factor, size[1] // factor), bias=False
+            ),
+            nn.BatchNorm2d(code_channels),
+            nn.Tanh(),
+            nn.Flatten(),
+        )
+        init_convolutions(self, 0.02)
+
+    def forward(self, x: Tensor) -> tuple[Tensor, ...]:
+        features = [fold_patches(x, self.fold)]
+        for level in self.levels:
+            features.append(level(features[-1]))
+        return (*features[1:], self.code(features[-1]))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from mmvidpred.models.layers import beside
 from mmvidpred.registry import MODELS
 
 
@@ -47,3 +48,29 @@ class WindowLSTM(nn.Module):
             predicted.append(self.out(outputs.flatten(1)).tanh())
             codes = torch.cat([codes[:, 1:], predicted[-1][:, None]], dim=1)
         return torch.stack(predicted, dim=1)
+
+
+@MODELS.register_module()
+class PoseLSTM(nn.Module):
+    """DrNet's predictor: the next pose, from the poses so far and the content."""
+
+    def __init__(
+        self,
+        code_shape: Sequence[int],
+        content_shape: Sequence[int],
+        hidden: int = 256,
+        layers: int = 2,
+    ) -> None:
+        super().__init__()
+        self.embed = nn.Linear(code_shape[0] + content_shape[0], hidden)
+        self.lstm = FullPrecisionLSTM(hidden, hidden, layers)
+        self.out = nn.Linear(hidden, code_shape[0])
+
+    def forward(self, poses: Tensor, content: Tensor, horizon: int) -> Tensor:
+        """From ``B T C``, every next pose up to ``horizon`` steps on: ``B T+horizon-1 C``."""
+        state, predicted = None, []
+        for _ in range(horizon):
+            outputs, state = self.lstm(self.embed(beside(content, poses)), state)
+            predicted.append(self.out(outputs).tanh())
+            poses = predicted[-1][:, -1:]
+        return torch.cat(predicted, dim=1)

@@ -3,11 +3,17 @@
 from mmvidpred.models.heads.connections import MotionGuidedConnection, PlainSkip
 from mmvidpred.models.heads.critics import CodeCritic, FrameCritic, PatchCritic, ShuffleCritic
 from mmvidpred.models.heads.decoders import FoldedDecoder, VectorDecoder
-from mmvidpred.models.heads.generators import BlockGenerator, FusionGenerator, WarpingGenerator
+from mmvidpred.models.heads.generators import (
+    BlockGenerator,
+    DCGANGenerator,
+    FusionGenerator,
+    WarpingGenerator,
+)
 
 __all__ = [
     'BlockGenerator',
     'CodeCritic',
+    'DCGANGenerator',
     'FoldedDecoder',
     'FrameCritic',
     'FusionGenerator',

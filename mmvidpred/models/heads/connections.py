@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from mmvidpred.models.layers import add_per_clip, resize
+from mmvidpred.models.layers import add_per_clip, per_step, resize
 from mmvidpred.registry import MODELS
 
 
@@ -29,5 +29,4 @@ class PlainSkip(nn.Module):
     """U-Net's connection: every step gets the same feature."""
 
     def forward(self, skip: Tensor, motion: Tensor) -> Tensor:
-        steps = motion.shape[0] // skip.shape[0]
-        return skip[:, None].expand(-1, steps, -1, -1, -1).flatten(0, 1)
+        return per_step(skip, motion.shape[0] // skip.shape[0])

@@ -6,6 +6,7 @@ Each takes the content encoder's features, motion codes ``B T ...`` and the refe
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import prod
 from typing import Any
 
 import torch
@@ -18,7 +19,10 @@ from mmvidpred.models.layers import (
     SLOPE,
     ResidualBlock,
     add_per_clip,
+    beside,
+    init_convolutions,
     over_time,
+    per_step,
     require_multiple,
     resize,
     unit,
@@ -27,18 +31,14 @@ from mmvidpred.models.layers import (
 )
 from mmvidpred.registry import MODELS
 
+MASK_GAIN = 8  # a mask that is slow to open fully leaves a ghost
+
 
 def _connections(cfg: dict | None, widths: Sequence[int], motion_shape: Shape) -> nn.ModuleList:
     cfg = cfg or dict(type='MotionGuidedConnection')
     return nn.ModuleList(
         build_part(cfg, channels=width, motion_channels=motion_shape[0]) for width in widths
     )
-
-
-def _beside(content: Tensor, motion: Tensor) -> Tensor:
-    """Join one content code to each of the motion codes ``B T C ...``."""
-    repeated = content[:, None].expand(-1, motion.shape[1], *content.shape[1:])
-    return torch.cat([repeated, motion], dim=2)
 
 
 @MODELS.register_module()
@@ -59,7 +59,7 @@ class FusionGenerator(nn.Module):
         self.decoder = VectorDecoder((fused,), channels, size, **decoder_args)
 
     def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
-        return over_time(self.decoder, self.fuse(_beside(content[-1], motion)).tanh())
+        return over_time(self.decoder, self.fuse(beside(content[-1], motion)).tanh())
 
 
 @MODELS.register_module()
@@ -88,7 +88,7 @@ class BlockGenerator(nn.Module):
 
     def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
         code, *skips = reversed(content)
-        x = self.stem(_beside(code, motion).flatten(0, 1))
+        x = self.stem(beside(code, motion).flatten(0, 1))
         for level, skip in enumerate(skips):
             carried = self.connections[level](skip, motion.flatten(0, 1))
             x = self.refine[level](self.double[level](x) + carried)
@@ -116,10 +116,12 @@ class WarpingGenerator(nn.Module):
         connection: dict | None = None,
         dilations: Sequence[int] = (1, 2),
         reach: float = 4.0,
+        wide: bool = False,
     ) -> None:
         super().__init__()
         code, *widths = (shape[0] for shape in reversed(content_shapes))
         self.fold, self.reach = size[0] // content_shapes[0][1], reach
+        self.wide = wide
         self.from_motion = nn.Conv2d(motion_shape[0], widths[0], 3, padding=1)
         self.from_content = nn.Conv2d(code, widths[0], 3, padding=1, bias=False)
         self.connections = _connections(connection, widths, motion_shape)
@@ -141,7 +143,54 @@ class WarpingGenerator(nn.Module):
 
         displacement = self.reach * self.displacement(x).float().contiguous()  # (B T) 2 h w
         moved = warp(reference, resize(displacement, reference.shape[-2:]).unflatten(0, steps))
+        if self.wide and displacement.requires_grad:
+            small = F.avg_pool2d(reference, self.fold)
+            small = F.avg_pool2d(F.pad(small, (1, 1, 1, 1), mode='replicate'), 3, 1)
+            rough = warp(small, displacement.unflatten(0, steps) / self.fold).flatten(0, 1)
+            moved = moved + 2 * resize(rough - rough.detach(), reference.shape[-2:]).unflatten(
+                0, steps
+            )
         layers = F.pixel_shuffle(self.mask_and_paint(x).contiguous(), self.fold).float()
         mask, paint = layers.unflatten(0, steps).tensor_split([1], dim=2)  # B T 1|C H W
         background = reference.mean((2, 3), keepdim=True)[:, None]
-        return torch.lerp(moved, background + paint, (mask - 2).sigmoid())
+        return torch.lerp(moved, background + paint, (MASK_GAIN * mask - 2).sigmoid())
+
+
+@MODELS.register_module()
+class DCGANGenerator(nn.Module):
+    """DrNet's decoder, the mirror of ``DCGANEncoder``, which concatenates its skips.
+
+    Args:
+        residual: Predict the change from the reference frame; not as published.
+    """
+
+    def __init__(
+        self,
+        content_shapes: Sequence[Shape],
+        motion_shape: Shape,
+        channels: int,
+        size: Sequence[int],
+        residual: bool = False,
+    ) -> None:
+        super().__init__()
+        code, *widths = (shape[0] for shape in reversed(content_shapes))
+        self.start, self.residual = content_shapes[-2], residual
+        self.fold = size[0] // content_shapes[0][1] // 2
+        self.expand = nn.Linear(code + motion_shape[0], prod(self.start), bias=False)
+        self.norm = nn.Sequential(nn.BatchNorm2d(widths[0]), nn.LeakyReLU(SLOPE))
+        self.levels = nn.ModuleList(
+            unit(2 * a, b, 4, stride=2, norm='batch', up=True) for a, b in pairwise(widths)
+        )
+        self.levels.append(nn.ConvTranspose2d(2 * widths[-1], channels * self.fold**2, 4, 2, 1))
+        init_convolutions(self, 0.02)
+        if residual:
+            zeroed(self.levels[-1])
+
+    def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
+        code, *skips = reversed(content)
+        x = self.expand(beside(code, motion).flatten(0, 1))
+        x = self.norm(x.unflatten(1, (*self.start[1:], -1)).movedim(3, 1))
+        for level, skip in zip(self.levels, skips, strict=True):
+            x = level(torch.cat([x, per_step(skip, motion.shape[1])], dim=1))
+        x = F.pixel_shuffle(x.contiguous(), self.fold).float().unflatten(0, motion.shape[:2])
+        return reference[:, None] + x if self.residual else x.sigmoid()

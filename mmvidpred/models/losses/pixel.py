@@ -26,15 +26,21 @@ class LogMSELoss(nn.Module):
 
     Args:
         floor: Errors below this, such as sensor noise, hardly count.
+        patch: Average it with the same loss over patches of this side. That makes a faint
+            error on plain ground, such as a ghost, count even beside a large one.
     """
 
-    def __init__(self, floor: float = 1e-4) -> None:
+    def __init__(self, floor: float = 1e-4, patch: int | None = None) -> None:
         super().__init__()
-        self.floor = floor
+        self.floor, self.patch = floor, patch
 
     def forward(self, prediction: Tensor, target: Tensor) -> Tensor:
         errors = F.mse_loss(prediction.float(), target.float(), reduction='none')
-        return (errors.mean((-3, -2, -1)) / self.floor).log1p().mean()
+        errors = errors.flatten(0, -4) / self.floor
+        loss = errors.mean((1, 2, 3)).log1p().mean()
+        if self.patch is None:
+            return loss
+        return (loss + F.avg_pool2d(errors, self.patch).mean(dim=1).log1p().mean()) / 2
 
 
 @MODELS.register_module()

@@ -1,7 +1,11 @@
 """One file a method: how it predicts, and its objectives."""
 
+from mmvidpred.models.predictors.convlstm import ConvLSTM
 from mmvidpred.models.predictors.copy_last import CopyLast
+from mmvidpred.models.predictors.drnet import DrNet
+from mmvidpred.models.predictors.mcnet import MCNet
 from mmvidpred.models.predictors.msnet import MSNet
 from mmvidpred.models.predictors.seenet import SEENet
+from mmvidpred.models.predictors.simvp import SimVP
 
-__all__ = ['CopyLast', 'MSNet', 'SEENet']
+__all__ = ['ConvLSTM', 'CopyLast', 'DrNet', 'MCNet', 'MSNet', 'SEENet', 'SimVP']

@@ -1,0 +1,9 @@
+_base_ = [
+    '../_base_/models/convlstm.py',
+    '../_base_/datasets/kth.py',
+    '../_base_/default_runtime.py',
+]
+
+model = dict(context=10, horizon=20, size=128, channels=1, fold=2)
+train_cfg = dict(param_scheduler=[dict(type='OneCycleLR', eta_max=1e-3)])
+train_dataloader = dict(dataset=dict(pipeline=[dict(type='RandomFlip')]))

@@ -1,0 +1,205 @@
+"""Predicting from videos, frame folders and arrays of any size."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from mmengine.config import Config, ConfigDict
+from mmengine.infer import BaseInferencer
+
+from mmvidpred.apis.loading import init_predictor
+from mmvidpred.errors import MediaError, UserError
+from mmvidpred.evaluation.scores import SCORES, score_frames
+from mmvidpred.io.pixels import fit, to_tensor, to_uint8
+from mmvidpred.io.reading import open_source
+from mmvidpred.io.sources import Source
+from mmvidpred.io.writing import check_output, write_frames
+from mmvidpred.structures import MAX_HORIZON, check_range
+from mmvidpred.visualization.drawing import captioned, grid
+
+
+@dataclass
+class Prediction:
+    """One input's frames, held as uint8 ``T H W C`` at the model's size.
+
+    Attributes:
+        shape: Height, width and channels of the input's frames.
+        start: The index of the first context frame, or None for the input's last frames.
+        truth: Those of the predicted frames that the input has.
+    """
+
+    source: Source
+    shape: tuple[int, int, int]
+    start: int | None
+    horizon: int
+    context: np.ndarray
+    truth: np.ndarray
+    predicted: np.ndarray | None = None
+
+    @property
+    def fps(self) -> Fraction:
+        return self.source.fps
+
+    def frames(self) -> Iterator[np.ndarray]:
+        """The predicted frames at the input's size and in the model's channels, one by one."""
+        assert self.predicted is not None
+        return (fit(frame, self.shape[:2], frame.shape[2]) for frame in self.predicted)
+
+    def scores(self) -> dict[str, dict[str, list[float]]]:
+        """Per-frame scores at the model's size, of the model and of copying the last frame."""
+        if self.predicted is None or not len(self.truth):
+            return {}
+        truth = to_tensor(self.truth).numpy()
+        candidates = dict(model=self.predicted, copy_last=self.context[[-1] * len(truth)])
+        scored = {
+            n: score_frames(to_tensor(c[: len(truth)]).numpy(), truth)
+            for n, c in candidates.items()
+        }
+        return {
+            name: dict(zip(SCORES, rows.tolist(), strict=True)) for name, rows in scored.items()
+        }
+
+    def side_by_side(self, vertical: bool = False) -> Iterator[np.ndarray]:
+        """The input's own future frames beside the predicted ones, with their scores."""
+        scores = self.scores()['model']
+        truths = self.source.frames((self.start or 0) + len(self.context))
+        for step, frame in enumerate(self.frames()):
+            predicted, label = fit(frame, self.shape[:2], 3), f'predicted +{step + 1}'
+            if step < len(self.truth):
+                truth = captioned(fit(next(truths), self.shape[:2], 3), f'truth +{step + 1}')
+                label = f'{scores["psnr"][step]:.1f} dB, SSIM {scores["ssim"][step]:.2f}'
+            else:
+                truth = captioned(np.zeros_like(predicted), 'input ended')
+            pair = [truth, captioned(predicted, label)]
+            yield grid([[image] for image in pair] if vertical else [pair])
+
+
+class VideoPredictionInferencer(BaseInferencer):
+    """``inferencer(inputs, horizon=30)`` on a path, an array, or a list of them.
+
+    It returns ``predictions``, for each input uint8 ``T H W C`` at that input's size, and
+    ``visualization``, the files written. ``return_datasamples`` gives :class:`Prediction`
+    objects instead, which enlarge frames only as they are read.
+
+    Call arguments:
+        horizon: Frames to predict; by default as many as the model was trained for.
+        start: The zero-based frame at which the context begins; by default it is the
+            input's last frames.
+        out: A file or folder to write to, or one for each input.
+        compare: Write the truth beside the prediction; needs ``start``.
+
+    Args:
+        model: A weight file or a shipped model's name; or, with ``weights``, a config.
+    """
+
+    preprocess_kwargs: ClassVar[set] = {'horizon', 'start'}
+    visualize_kwargs: ClassVar[set] = {'out', 'compare'}
+
+    def __init__(
+        self,
+        model: str | Path | Config | None = None,
+        weights: str | Path | None = None,
+        device: str | None = None,
+        show_progress: bool = False,
+    ) -> None:
+        if weights is None:
+            if not isinstance(model, str | Path):
+                raise UserError('give a weight file or the name of a shipped model')
+            model, weights = None, model
+        # The base class would look names up with mim, and unpickle the weights.
+        self._config = model
+        super().__init__(ConfigDict(), str(weights), device, 'mmvidpred', show_progress)
+
+    def _init_model(self, cfg: Any, weights: str | None, device: str = 'cpu') -> Any:
+        return init_predictor(str(weights), device, self._config)
+
+    def _init_pipeline(self, cfg: Any) -> Any:
+        return self._read
+
+    def _init_collate(self, cfg: Any) -> Any:
+        return list
+
+    def _inputs_to_list(self, inputs: Any) -> list:
+        """A folder is one clip here, not a list of inputs."""
+        inputs = inputs if isinstance(inputs, list | tuple) else [inputs]
+        return [x.detach().cpu().numpy() if isinstance(x, torch.Tensor) else x for x in inputs]
+
+    def preprocess(  # type: ignore[override]
+        self,
+        inputs: list,
+        batch_size: int = 1,
+        horizon: int | None = None,
+        start: int | None = None,
+    ) -> Iterator[list[Prediction]]:
+        clip = self.model.clip
+        horizon = clip.horizon * clip.stride if horizon is None else horizon
+        check_range('horizon', horizon, 1, MAX_HORIZON)
+        if start is not None:
+            check_range('start', start, 0, 2**31)
+        return self._get_chunk_data((self._read(x, horizon, start) for x in inputs), batch_size)
+
+    def _read(self, item: Any, horizon: int, start: int | None) -> Prediction:
+        clip, source = self.model.clip, open_source(item)
+        needed = clip.context * clip.stride
+        kept: deque[np.ndarray]
+        if start is None:
+            frames, kept = source.ending(needed), deque(maxlen=needed)
+        else:
+            frames, kept = islice(source.frames(start), needed + horizon), deque()
+        for frame in frames:
+            kept.append(fit(frame, clip.size, clip.channels))
+        if len(kept) < needed:
+            where = f' from frame {start} on' if start else ''
+            raise MediaError(
+                f'{source.name}: too short: it has {len(kept)} frames{where}, '
+                f'and the model needs {needed}'
+            )
+        context, truth = np.split(np.stack(kept), [needed])
+        return Prediction(source, frame.shape, start, horizon, context, truth)
+
+    @torch.no_grad()
+    def forward(self, inputs: Sequence[Prediction]) -> Sequence[Prediction]:  # type: ignore[override]
+        """A model with a stride predicts each interleaved sequence, to keep the frame rate."""
+        stride, horizon = self.model.clip.stride, inputs[0].horizon
+        context = to_tensor(np.stack([item.context for item in inputs]))
+        phases = context.unflatten(1, (-1, stride)).transpose(1, 2).flatten(0, 1)
+        device = self.model.data_preprocessor.device
+        predicted = self.model.predict(phases.to(device), -(-horizon // stride))
+        predicted = predicted.unflatten(0, (-1, stride)).transpose(1, 2).flatten(1, 2)
+        for item, frames in zip(inputs, predicted, strict=True):
+            if not frames.isfinite().all():
+                raise UserError(f'{item.source.name}: the model diverged; try a shorter horizon')
+            item.predicted = to_uint8(frames[:horizon])
+        return inputs
+
+    def visualize(  # type: ignore[override]
+        self, inputs: list, preds: Sequence[Prediction], out: Any = None, compare: bool = False
+    ) -> list[Path]:
+        if out is None:
+            return []
+        paths = [Path(path) for path in (out if isinstance(out, list | tuple) else [out])]
+        if len(paths) != len(preds):
+            raise UserError(f'out names {len(paths)} files for {len(preds)} inputs')
+        for path, item in zip(paths, preds, strict=True):
+            check_output(path, sources=[x for x in inputs if isinstance(x, str | Path)])
+            if compare and not len(item.truth):
+                raise UserError(
+                    f'{item.source.name}: nothing to compare with; set an earlier start'
+                )
+            if compare and path.suffix.lower() == '.npy':
+                raise UserError(f'{path}: a .npy holds only the predicted frames; compare in .mp4')
+            frames = item.side_by_side(path.suffix.lower() == '.png') if compare else item.frames()
+            write_frames(path, frames, item.horizon, item.fps)
+        return paths
+
+    def postprocess(  # type: ignore[override]
+        self, preds: Sequence[Prediction], visualization: list[Path], return_datasamples: bool
+    ) -> dict[str, list]:
+        results = [item if return_datasamples else np.stack(list(item.frames())) for item in preds]
+        return dict(predictions=results, visualization=visualization)

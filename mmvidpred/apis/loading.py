@@ -1,0 +1,49 @@
+"""From a weight file to a model that is ready to use."""
+
+from pathlib import Path
+from typing import Any
+
+from mmengine.config import Config
+
+from mmvidpred.config import load_config
+from mmvidpred.errors import UserError
+from mmvidpred.hardware import choose_dtype, use_channels_last
+from mmvidpred.io.weights import load_strictly, read_weights
+from mmvidpred.models import BasePredictor
+from mmvidpred.models.spec import build_stored, check_same_model, model_spec
+from mmvidpred.registry import MODELS
+from mmvidpred.zoo import locate_weights
+
+
+def init_model(
+    name_or_file: str | Path, device: str = 'cpu', config: str | Path | Config | None = None
+) -> Any:
+    """Load a frozen model in eval mode, ready for ``rollout(context, horizon)``.
+
+    Args:
+        name_or_file: A weight file, a checkpoint, or the name of a shipped model.
+        config: Build the model from this, not from the file's own description. It is needed
+            only where ``custom_imports`` must register another project's parts.
+    """
+    path = locate_weights(name_or_file)
+    weights = read_weights(path)
+    if config is None:
+        model = build_stored(weights.model, path)
+    else:
+        cfg = config if isinstance(config, Config) else load_config(config)
+        check_same_model(weights.model, cfg.model, path)
+        model = MODELS.build(model_spec(cfg.model))
+    load_strictly(model, weights.tensors, path)
+    model.to(device).eval().requires_grad_(False)
+    use_channels_last(model, choose_dtype(model.precision, model.data_preprocessor.device))
+    return model
+
+
+def init_predictor(
+    name_or_file: str | Path, device: str = 'cpu', config: Any = None
+) -> BasePredictor:
+    """:func:`init_model`, for callers that need frames from it."""
+    model = init_model(name_or_file, device, config)
+    if not isinstance(model, BasePredictor):
+        raise UserError(f'{name_or_file}: {type(model).__name__} does not predict frames')
+    return model

@@ -1,0 +1,50 @@
+"""Predict how a video, a folder of frames or an array goes on."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mmvidpred.cli.options import add_model_options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model_options(parser)
+    add = parser.add_argument
+    add('input', help='a video file, a folder of numbered frames, or a .npy array')
+    add('--out', required=True, metavar='FILE', help='.mp4, .gif, .png (a strip), .npy or a folder')
+    add('--start', type=int, metavar='FRAME', help='where the context begins, counted from 0')
+    add('--compare', action='store_true', help='with --start: put the true frames beside them')
+    add('--device', help='default: a GPU if there is one')
+
+
+def _describe(shape: tuple[int, ...]) -> str:
+    return f'{shape[1]}×{shape[0]} {"grey" if shape[2] == 1 else "colour"}'
+
+
+def run(args: Namespace) -> None:
+    from mmvidpred.apis import VideoPredictionInferencer
+    from mmvidpred.io.writing import check_output
+
+    check_output(Path(args.out), sources=[args.input])
+    inferencer = VideoPredictionInferencer(args.config, args.model, args.device)
+    options = dict(horizon=args.horizon, start=args.start, out=args.out, compare=args.compare)
+    (result,) = inferencer(args.input, return_datasamples=True, **options)['predictions']
+
+    seen = len(result.context)
+    span = (
+        f'the last {seen} frames'
+        if args.start is None
+        else f'frames {args.start}–{args.start + seen - 1}'
+    )
+    print(
+        f'{args.input}: {span}, converted from {_describe(result.shape)} '
+        f"to the model's {_describe(result.context.shape[1:])}"
+    )
+    if scores := result.scores():
+        print('frame  PSNR (dB)    SSIM   copy-last PSNR    SSIM')
+        columns = [scores[name][score] for name in scores for score in ('psnr', 'ssim')]
+        for step, row in enumerate(zip(*columns, strict=True), start=1):
+            print('{:+5}  {:9.2f}  {:6.4f}  {:15.2f}  {:6.4f}'.format(step, *row))
+    height, width = result.shape[:2]
+    print(
+        f'{args.out}: {result.horizon} predicted frames, {width}×{height}, {float(result.fps):g} fps'
+    )

@@ -1,0 +1,111 @@
+"""Frames in a video file, decoded in order by PyAV.
+
+decord miscounts some WebM files, cannot open GIFs, and seeks wrongly when the frame rate
+varies; PyAV does none of that.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import chain, dropwhile, islice
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from mmvidpred.errors import MediaError
+from mmvidpred.io.pixels import check_size
+from mmvidpred.io.sources import DEFAULT_FPS, Source
+
+# Only real containers: a playlist renamed to .mp4 could make FFmpeg open other files or hosts.
+FORMATS = 'mov,avi,matroska,mpegts,mpeg,gif,apng,flv,asf,ogg,h264,hevc,m4v,mpegvideo,yuv4mpegpipe'
+MAX_FPS = 1000
+SEEK_BEYOND = 300  # frames; a shorter video is simply read from its start
+
+
+class VideoSource(Source):
+    def __init__(self, path: Path) -> None:
+        self.path, self.name = path, str(path)
+        with self._open() as (container, stream):
+            check_size(path, stream.height, stream.width)
+            rates = stream.average_rate, stream.guessed_rate
+            self.fps = next((Fraction(r) for r in rates if r and r <= MAX_FPS), DEFAULT_FPS)
+            self.duration = (container.duration or 0) / av.time_base
+            self.length = stream.frames or round(self.duration * self.fps)
+
+    @contextmanager
+    def _open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+        try:
+            options = {'format_whitelist': FORMATS, 'protocol_whitelist': 'file'}
+            with av.open(
+                str(self.path.resolve()), container_options=options, metadata_errors='ignore'
+            ) as container:
+                stream = container.streams.best('video')
+                if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
+                    raise MediaError(f'{self.path}: has no video that can be decoded')
+                yield container, stream
+        except av.FFmpegError as error:
+            raise MediaError(f'{self.path}: truncated or not a video ({error.strerror})') from error
+
+    def frames(self, start: int = 0, step: int = 1) -> Iterator[np.ndarray]:
+        return self._upright(islice(self._decode(), start, None, step))
+
+    def ending(self, count: int) -> Iterator[np.ndarray]:
+        """Seek near the end, and further back until enough frames follow a key frame."""
+        lead = 2 * count
+        while lead + SEEK_BEYOND < self.duration * self.fps:
+            decoded = self._decode(self.duration - float(lead / self.fps))
+            usable = dropwhile(lambda frame: not frame.key_frame, decoded)
+            try:
+                first = list(islice(usable, count))
+            except MediaError:  # a container without an index may land anywhere
+                first = []
+            if len(first) == count:
+                return self._upright(chain(first, usable))
+            lead *= 4
+        return self.frames()
+
+    def _decode(self, seconds: float | None = None) -> Iterator[av.VideoFrame]:
+        with self._open() as (container, stream):
+            if seconds is not None:
+                container.seek(int(seconds * av.time_base) + (container.start_time or 0))
+            end = 0.0
+            for packet in container.demux():
+                time = packet.dts if packet.pts is None else packet.pts
+                if time is not None and packet.time_base:
+                    end = max(end, float((time + (packet.duration or 0)) * packet.time_base))
+                if packet.stream is stream:
+                    if packet.is_corrupt and not self._continues(container):
+                        raise MediaError(f'{self.path}: truncated in the middle of a frame')
+                    yield from stream.decode(packet)
+            self._check_whole(container, stream, end)
+
+    @staticmethod
+    def _continues(container: InputContainer) -> bool:
+        """Joined MPEG-TS segments flag packets at each seam, though nothing is lost."""
+        return container.format.name == 'mpegts'
+
+    def _check_whole(self, container: InputContainer, stream: av.VideoStream, end: float) -> None:
+        """Compare where the packets ended with what the file promises."""
+        kind, promised = container.format.name, self.duration
+        if kind == 'avi' and stream.time_base:  # FFmpeg shortens the duration to fit the file
+            promised = float(stream.frames * stream.time_base)
+        if promised - end > 2.5 / self.fps and kind not in ('mpeg', 'mpegts', 'gif'):
+            raise MediaError(f'{self.path}: truncated: it ends at {end:.2f} s of {promised:.2f} s')
+        size = self.path.stat().st_size
+        with self.path.open('rb') as file:
+            file.seek(max(0, size - 64))
+            tail = file.read().rstrip(b'\0\r\n')
+        cut_gif = kind == 'gif' and b'\0;' not in tail
+        cut_stream = kind == 'mpegts' and all(size % packet for packet in (188, 192, 204))
+        if cut_gif or cut_stream:
+            raise MediaError(f'{self.path}: truncated: its last block is incomplete')
+
+    def _upright(self, frames: Iterator[av.VideoFrame]) -> Iterator[np.ndarray]:
+        converter = VideoReformatter()  # each frame would otherwise set up its own
+        for frame in frames:
+            check_size(self.path, frame.height, frame.width)
+            picture = converter.reformat(frame, format='rgb24').to_ndarray()
+            yield np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))

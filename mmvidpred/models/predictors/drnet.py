@@ -1,0 +1,115 @@
+"""DrNet: Denton and Birodkar, *Unsupervised Learning of Disentangled Representations*, 2017."""
+
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from mmvidpred.models.base import DisentangledPredictor, Features, Losses
+from mmvidpred.models.building import build_encoder, build_optional, build_part
+from mmvidpred.models.layers import codes_of
+from mmvidpred.models.losses.adversarial import cross_entropy
+from mmvidpred.registry import MODELS
+from mmvidpred.structures import Batch, take
+
+FRAMES, TARGETS = range(2)  # streams of random numbers
+
+
+@MODELS.register_module()
+class DrNet(DisentangledPredictor):
+    """A content code that is constant in a clip, and a pose code that betrays no content.
+
+    Args:
+        scene_critic: Tells whether two poses come from one video; None switches it off.
+        targets: Frames that the pixel losses draw from each clip.
+    """
+
+    terms = ('reconstruction', 'similarity', 'adversarial', 'scene_critic', 'latent', 'pixel')
+    training_options = ('targets',)
+
+    def __init__(
+        self,
+        content_encoder: dict,
+        pose_encoder: dict,
+        generator: dict,
+        lstm: dict,
+        scene_critic: dict | None,
+        pixel_loss: dict,
+        adversarial_loss: dict,
+        targets: int = 1,
+        **clip_args: Any,
+    ) -> None:
+        super().__init__(**clip_args)
+        self.targets = targets
+        size, channels = self.clip.size, self.clip.channels
+        self.content_encoder, content_shapes = build_encoder(content_encoder, channels, size)
+        self.pose_encoder, (*_, pose) = build_encoder(pose_encoder, channels, size)
+        self.generator = build_part(
+            generator,
+            content_shapes=content_shapes,
+            motion_shape=pose,
+            channels=channels,
+            size=size,
+        )
+        self.lstm = build_part(lstm, code_shape=pose, content_shape=content_shapes[-1])
+        self.add_module('scene_critic', build_optional(scene_critic, code_shape=pose, codes=2))
+        self.pixel_loss = build_part(pixel_loss)
+        self.adversarial_loss = build_part(adversarial_loss)
+
+    def extrapolate(self, context: Tensor, horizon: int) -> Tensor:
+        content = self.encode_content(context)
+        poses = self._forecast(context, content, horizon)
+        return self.decode_in_pieces(content, poses, context[:, -1])
+
+    def encode_content(self, context: Tensor) -> Features:
+        return self.content_encoder(context[:, -1])
+
+    def encode_motion(self, context: Tensor, future: Tensor) -> Tensor:
+        return codes_of(self.pose_encoder, future)
+
+    def decode(self, content: Features, motion: Tensor, reference: Tensor) -> Tensor:
+        return self.generator(content, motion, reference)
+
+    def _forecast(self, context: Tensor, content: Features, horizon: int) -> Tensor:
+        return self.lstm(codes_of(self.pose_encoder, context), content[-1], horizon)[:, -horizon:]
+
+    def _draw_frames(self, batch: Batch) -> Tensor:
+        """Different frames of each clip: one for its content, then those to reproduce."""
+        frames = batch.frames
+        return take(frames, batch.choose(1 + self.targets, frames.shape[1], FRAMES))
+
+    def loss_reproduce(self, batch: Batch) -> Losses:
+        frames = self._draw_frames(batch)
+        content, poses = self.content_encoder(frames[:, 0]), codes_of(self.pose_encoder, frames)
+        reproduced = self.decode(content, poses[:, 1:], frames[:, 0])
+        with torch.no_grad():
+            other = self.content_encoder(frames[:, 1])[-1]
+        losses = dict(
+            reconstruction=self.pixel_loss(reproduced, frames[:, 1:]),
+            similarity=F.mse_loss(content[-1].float(), other.float()),
+        )
+        if self.scene_critic is not None:
+            losses['adversarial'] = cross_entropy(self.scene_critic(poses[:, 0], poses[:, 1]), 0.5)
+        return losses
+
+    def loss_critic(self, batch: Batch) -> Losses:
+        poses = codes_of(self.pose_encoder, self._draw_frames(batch)[:, :2])
+        first, second = poses.detach().unbind(1)
+        same, other = (self.scene_critic(first, x) for x in (second, second.roll(1, 0)))
+        differs = batch.video_ids != batch.video_ids.roll(1)
+        return dict(scene_critic=self.adversarial_loss(same, other, differs))
+
+    def loss_forecast(self, batch: Batch) -> Losses:
+        """The error of each next pose, given the true ones so far."""
+        poses = codes_of(self.pose_encoder, batch.frames).detach().float()
+        predicted = self.lstm(poses[:, :-1], self.encode_content(batch.context)[-1], 1)
+        return dict(latent=F.mse_loss(predicted.float(), poses[:, 1:]))
+
+    def loss_predict(self, batch: Batch) -> Losses:
+        """The error of predicted frames; not in the paper."""
+        horizon, content = batch.future.shape[1], self.encode_content(batch.context)
+        steps = batch.choose(self.targets, horizon, TARGETS)
+        poses = take(self._forecast(batch.context, content, horizon), steps)
+        frames = self.decode(content, poses, batch.context[:, -1])
+        return dict(pixel=self.pixel_loss(frames, take(batch.future, steps)))

@@ -1,0 +1,37 @@
+"""Charts, as RGB arrays."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+
+def _pixels(figure: Figure) -> np.ndarray:
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return np.array(canvas.buffer_rgba())[..., :3]
+
+
+def plot_horizon_curves(curves: Mapping[str, Mapping[str, Sequence[float]]]) -> np.ndarray:
+    """PSNR and SSIM against the horizon, one line for each name."""
+    figure = Figure((10, 4), layout='constrained')
+    titles = {'psnr': 'PSNR (dB)', 'ssim': 'SSIM'}
+    for axes, (score, title) in zip(figure.subplots(1, 2), titles.items(), strict=True):
+        for name, scores in curves.items():
+            axes.plot(range(1, len(scores[score]) + 1), scores[score], label=name)
+        axes.set(xlabel='frames ahead', ylabel=title)
+        axes.locator_params(axis='x', integer=True)
+    axes.legend()
+    return _pixels(figure)
+
+
+def plot_embeddings(panels: Mapping[str, tuple[np.ndarray, Sequence[str]]]) -> np.ndarray:
+    """Scatter plots of ``N 2`` points, coloured by each point's class name."""
+    figure = Figure((5 * len(panels), 5), layout='constrained')
+    for index, (title, (points, names)) in enumerate(panels.items()):
+        axes = figure.add_subplot(1, len(panels), index + 1, title=title, xticks=[], yticks=[])
+        for name in sorted(set(names)):
+            axes.scatter(*points[np.array(names) == name].T, s=12, label=name)
+        axes.legend(fontsize='small')
+    return _pixels(figure)
