@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import torch
 from mmengine.structures import BaseDataElement
@@ -84,7 +85,7 @@ class Batch:
     flow: Tensor | None = None
     labels: dict[str, Tensor] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def frames(self) -> Tensor:
         return torch.cat([self.context, self.future], dim=1)
 

@@ -1,8 +1,18 @@
+# 15 core-minutes on the KTH subset benchmark.
 _base_ = [
     '../_base_/models/convlstm_small.py',
     '../_base_/datasets/kth_subset.py',
     '../_base_/default_runtime.py',
 ]
 
-model = dict(context=10, horizon=20, size=128, channels=1, residual=True)
+model = dict(
+    context=10,
+    horizon=20,
+    size=128,
+    channels=1,
+    pixel_loss=dict(patch=8),
+    widths=[64],
+    residual=True,
+)
+train_cfg = dict(max_iters=4_400, val_interval=900)
 train_dataloader = dict(batch_size=4)

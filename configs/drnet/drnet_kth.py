@@ -10,5 +10,5 @@ model = dict(
     pose_encoder=dict(widths=_widths),
 )
 train_dataloader = dict(
-    batch_size=100, dataset=dict(horizon=10, pipeline=[dict(type='RandomFlip')])
+    batch_size=100, dataset=dict(horizon=10, balance=False, pipeline=[dict(type='RandomFlip')])
 )

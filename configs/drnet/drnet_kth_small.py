@@ -1,3 +1,4 @@
+# 15 core-minutes on the KTH subset benchmark.
 _base_ = [
     '../_base_/models/drnet_small.py',
     '../_base_/datasets/kth_subset.py',
@@ -9,8 +10,9 @@ model = dict(
     horizon=20,
     size=128,
     channels=1,
-    generator=dict(residual=True),
+    pixel_loss=dict(patch=8),
     content_encoder=dict(fold=4),
     pose_encoder=dict(fold=4),
+    generator=dict(residual=True),
 )
-train_dataloader = dict(batch_size=16)
+train_cfg = dict(max_iters=10_000, val_interval=2_000)

@@ -1,4 +1,6 @@
 _base_ = ['../_base_/models/mcnet.py', '../_base_/datasets/kth.py', '../_base_/default_runtime.py']
 
 model = dict(context=10, horizon=20, size=128, channels=1)
-train_dataloader = dict(batch_size=8, dataset=dict(horizon=10, pipeline=[dict(type='RandomFlip')]))
+train_dataloader = dict(
+    batch_size=8, dataset=dict(horizon=10, balance=False, pipeline=[dict(type='RandomFlip')])
+)

@@ -1,2 +1,9 @@
-_base_ = ['../_base_/models/msnet.py', '../_base_/datasets/demo.py', '../_base_/default_runtime.py']
-model = dict(context=10, horizon=10, size=64, channels=1, pixel_loss=dict(floor=1e-2))
+# What `make demo` runs.
+_base_ = [
+    '../_base_/models/msnet_digits.py',
+    '../_base_/datasets/demo.py',
+    '../_base_/default_runtime.py',
+]
+
+train_dataloader = dict(batch_size=8)
+default_hooks = dict(logger=dict(interval=100))

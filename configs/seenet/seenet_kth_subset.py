@@ -3,5 +3,6 @@ _base_ = [
     '../_base_/datasets/kth_subset.py',
     '../_base_/default_runtime.py',
 ]
+
 model = dict(context=10, horizon=20, size=128, channels=1, flow=dict(type='DISFlow'))
 train_dataloader = dict(batch_size=8)

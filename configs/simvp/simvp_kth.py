@@ -8,4 +8,4 @@ model = dict(
     depth=2,
     translator=dict(width=256, depth=6, drop_path=0.2),
 )
-train_dataloader = dict(dataset=dict(pipeline=[dict(type='RandomFlip')]))
+train_dataloader = dict(dataset=dict(balance=False, pipeline=[dict(type='RandomFlip')]))

@@ -1,3 +1,4 @@
+# 15 core-minutes on Moving MNIST.
 _base_ = [
     '../_base_/models/simvp_small.py',
     '../_base_/datasets/mmnist.py',
@@ -5,3 +6,4 @@ _base_ = [
 ]
 
 model = dict(context=10, horizon=10, size=64, channels=1, pixel_loss=dict(floor=0.1))
+train_cfg = dict(max_iters=12_000, val_interval=2_400)

@@ -8,12 +8,11 @@ from mmvidpred.datasets.base import ClipDataset
 from mmvidpred.errors import UserError, check_names
 
 SPLITS = ('train', 'val', 'test')
-STEP = 0.1
 
 
-def bounce(position: np.ndarray, angle: np.ndarray, steps: int) -> np.ndarray:
+def bounce(position: np.ndarray, angle: np.ndarray, steps: int, speed: float = 0.1) -> np.ndarray:
     """Paths ``steps N 2`` in the unit square, by the rule of the public Moving MNIST."""
-    velocity = STEP * np.stack([np.sin(angle), np.cos(angle)], axis=-1)
+    velocity = speed * np.stack([np.sin(angle), np.cos(angle)], axis=-1)
     path = np.empty((steps, *position.shape))
     for step in range(steps):
         moved = position + velocity
@@ -29,6 +28,7 @@ class BouncingDigits(ClipDataset):
         clips: How many clips the split has.
         digits: Digits in a clip. The labels, ``digit`` and ``velocity`` (one of eight
             directions, just after the context), describe the first.
+        speed: The share of its range that a digit crosses in one frame.
     """
 
     images: np.ndarray  # N h w, uint8
@@ -39,6 +39,7 @@ class BouncingDigits(ClipDataset):
         split: str,
         clips: int = 10_000,
         digits: int = 2,
+        speed: float = 0.1,
         context: int = 10,
         horizon: int = 10,
         size: int = 64,
@@ -47,7 +48,7 @@ class BouncingDigits(ClipDataset):
     ) -> None:
         super().__init__(context, horizon, size, channels, **clip_args)
         check_names('split', [split], SPLITS)
-        self.split, self.clips, self.digits = split, clips, digits
+        self.split, self.clips, self.digits, self.speed = split, clips, digits, speed
 
     def use_images(self, images: np.ndarray, classes: np.ndarray) -> None:
         if min(self.clip.size) <= images.shape[1]:
@@ -62,7 +63,7 @@ class BouncingDigits(ClipDataset):
         rng = np.random.default_rng([SPLITS.index(self.split), identity])
         chosen = rng.integers(len(self.images), size=self.digits)
         start, angle = rng.random((self.digits, 2)), rng.random(self.digits) * 2 * np.pi
-        path = bounce(start, angle, self.clip.length * self.clip.stride)[:: self.clip.stride]
+        path = bounce(start, angle, self.clip.length, self.speed * self.clip.stride)
         side = self.images.shape[1]
         corners = (path * (np.array(self.clip.size) - side)).astype(int).tolist()
         frames = np.zeros((self.clip.length, *self.clip.size, self.clip.channels), np.uint8)
@@ -76,4 +77,8 @@ class BouncingDigits(ClipDataset):
         return dict(frames=frames, video_id=identity, labels=labels)
 
     def describe(self) -> dict[str, Any]:
-        return dict(split=self.split, rule=f'seeded clips of {self.digits} digits', complete=True)
+        return dict(
+            split=self.split,
+            rule=f'seeded, {self.digits} digits at speed {self.speed}',
+            complete=True,
+        )

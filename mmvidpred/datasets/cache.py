@@ -47,7 +47,7 @@ class CachedArray:
         self._look_up()
 
     def _look_up(self) -> None:
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, TypeError):
             length, self.digest = json.loads(self.path.with_suffix('.json').read_bytes())
             if self.path.stat().st_size == length * self.item_bytes:
                 self.length = length

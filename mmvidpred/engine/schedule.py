@@ -13,7 +13,7 @@ from mmengine.config import Config
 from torch import nn
 
 from mmvidpred.config import plain
-from mmvidpred.errors import UserError, check_names
+from mmvidpred.errors import UserError, check_names, choices
 
 UPDATE_KEYS = ('parts', 'objectives', 'optim_wrapper', 'every')
 STAGE_KEYS = (
@@ -89,11 +89,11 @@ def plan_stages(
     if not order or len(set(order)) < len(order):
         raise UserError(f'train_cfg.order must name each stage to run once, not {list(order)}')
     for name, cfg in updates.items():
-        _check_keys(f"update '{name}'", cfg, UPDATE_KEYS, required=2)
+        _check_keys('update', name, updates, UPDATE_KEYS)
         check_names('part', cfg['parts'], trainable_parts(model) + model.switched_off)
         check_names('objective', cfg['objectives'], model.objectives)
     for name, cfg in stages.items():
-        _check_keys(f"stage '{name}'", cfg, STAGE_KEYS, required=2)
+        _check_keys('stage', name, stages, STAGE_KEYS)
         check_names('update', cfg['updates'], updates)
         check_names('loss term', {**weights, **cfg.get('weights', {})}, model.terms)
 
@@ -130,10 +130,12 @@ def plan_stages(
     return planned
 
 
-def _check_keys(what: str, cfg: Mapping, valid: Sequence[str], required: int) -> None:
-    check_names(f'setting of {what}:', cfg, valid)
-    if missing := [key for key in valid[:required] if key not in cfg]:
-        raise UserError(f'{what} lacks {" and ".join(missing)}; is its name mistyped?')
+def _check_keys(kind: str, name: str, group: Mapping[str, dict], valid: Sequence[str]) -> None:
+    """The first two keys are required; an override under a mistyped name lacks them."""
+    check_names(f"setting of {kind} '{name}':", group[name], valid)
+    if missing := [key for key in valid[:2] if key not in group[name]]:
+        whole = [other for other, own in group.items() if all(k in own for k in valid[:2])]
+        raise UserError(f"{kind} '{name}' lacks {' and '.join(missing)}; {choices(name, whole)}")
 
 
 def _merge(*layers: dict | None) -> dict:

@@ -69,6 +69,11 @@ def fold_patches(images: Tensor, side: int) -> Tensor:
     return rearrange(2 * patches - 1, 'n h w c -> n c h w')
 
 
+def unfold_patches(patches: Tensor, side: int) -> Tensor:
+    """Undo :func:`fold_patches`, for sequences ``B T C H W``."""
+    return rearrange(patches, 'b t (c p q) h w -> b t c (h p) (w q)', p=side, q=side) / 2 + 0.5
+
+
 class ResidualBlock(nn.Module):
     """Two 3×3 convolutions that start as the identity, and so need no norm."""
 

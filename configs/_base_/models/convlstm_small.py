@@ -5,6 +5,6 @@ model = dict(type='ConvLSTM', widths=[64, 64], kernel=3, fold=8, pixel_loss=dict
 train_cfg = dict(
     updates=dict(main=dict(parts=['cells', 'out'], objectives=['main'])),
     order=['main'],
-    stages=dict(main=dict(iters=1000, updates=['main'], monitor='psnr', restore_best=True)),
+    stages=dict(main=dict(iters=5000, updates=['main'], monitor='psnr', restore_best=True)),
 )
 custom_hooks = [dict(type='ScheduledValueHook', name='teacher_forcing', start=1, end=0, until=0.3)]

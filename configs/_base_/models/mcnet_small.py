@@ -22,6 +22,6 @@ train_cfg = dict(
     ),
     order=['main'],
     stages=dict(
-        main=dict(iters=1000, updates=['critic', 'generator'], monitor='psnr', restore_best=True)
+        main=dict(iters=5000, updates=['critic', 'generator'], monitor='psnr', restore_best=True)
     ),
 )

@@ -6,16 +6,17 @@ model = dict(
     content_encoder=dict(type='FoldedEncoder', widths=[32, 64], code_channels=16),
     motion_encoder=dict(type='FoldedEncoder', widths=[32, 48], code_channels=16),
     generator=dict(type='WarpingGenerator', connection=dict(type='MotionGuidedConnection')),
-    lstm=dict(type='ConvLSTMForecaster', widths=[48], residual=True),
+    lstm=dict(type='ConvLSTMForecaster', widths=[32], residual=True),
     frame_critic=dict(type='PatchCritic', widths=[16, 32], fold=4),
     content_critic=dict(type='CodeCritic', widths=[64, 64], grid=4),
     motion_critic=dict(type='CodeCritic', widths=[64, 64], grid=4),
-    pixel_loss=dict(type='LogMSELoss'),
+    pixel_loss=dict(type='LogMSELoss', patch=8),
     adversarial_loss=dict(type='AdversarialLoss'),
     targets=4,
 )
+_autoencoder = ['content_encoder', 'motion_encoder', 'generator']
 train_cfg = dict(
-    # The paper's β is 4% of its reconstruction error; the log error is of order 1.
+    # The paper's β is 4% of a typical squared error; the log error is of order 1.
     weights=dict(frame_adversarial=0.01, content_adversarial=0.04, motion_adversarial=0.04),
     updates=dict(
         critics=dict(
@@ -23,23 +24,15 @@ train_cfg = dict(
             objectives=['critics'],
             every=4,
         ),
-        reproduce=dict(
-            parts=['content_encoder', 'motion_encoder', 'generator'], objectives=['reproduce']
-        ),
+        reproduce=dict(parts=_autoencoder, objectives=['reproduce']),
         forecast=dict(parts=['lstm'], objectives=['forecast']),
-        predict=dict(
-            parts=['content_encoder', 'motion_encoder', 'generator', 'lstm'], objectives=['predict']
-        ),
+        joint=dict(parts=[*_autoencoder, 'lstm'], objectives=['joint']),
     ),
     order=['reproduce', 'forecast', 'finetune'],
     stages=dict(
-        reproduce=dict(iters=1000, updates=['critics', 'reproduce']),
-        forecast=dict(iters=500, updates=['forecast'], monitor='psnr'),
-        finetune=dict(
-            iters=500,
-            updates=['predict'],
-            monitor='psnr',
-            optim_wrapper=dict(optimizer=dict(lr=1e-3)),
-        ),
+        reproduce=dict(iters=600, updates=['critics', 'reproduce']),
+        forecast=dict(iters=150, updates=['forecast']),
+        finetune=dict(iters=1450, updates=['critics', 'joint'], monitor='psnr', restore_best=True),
     ),
 )
+auto_scale_lr = dict(enable=False, base_batch_size=8)

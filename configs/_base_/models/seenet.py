@@ -11,7 +11,7 @@ model = dict(
     generator=dict(type='WarpingGenerator'),
     shuffle_critic=dict(type='ShuffleCritic', hidden=32, layers=1, grid=2),
     frame_critic=dict(type='PatchCritic', widths=[16, 32], fold=4),
-    pixel_loss=dict(type='LogMSELoss'),
+    pixel_loss=dict(type='LogMSELoss', patch=8),
     reconstruction_loss=dict(type='L1Loss'),
     consistency_loss=dict(type='ConsistencyLoss'),
     shuffle_loss=dict(type='ShuffleLoss'),
@@ -35,7 +35,8 @@ train_cfg = dict(
     stages=dict(
         content=dict(iters=100, updates=['content']),
         motion=dict(iters=200, updates=['motion']),
-        generate=dict(iters=200, updates=['critic', 'generator'], monitor='psnr'),
-        finetune=dict(iters=500, updates=['critic', 'joint'], monitor='psnr'),
+        generate=dict(iters=200, updates=['critic', 'generator']),
+        finetune=dict(iters=700, updates=['critic', 'joint'], monitor='psnr', restore_best=True),
     ),
 )
+auto_scale_lr = dict(enable=False, base_batch_size=8)

@@ -12,5 +12,5 @@ model = dict(
 train_cfg = dict(
     updates=dict(main=dict(parts=['encoder', 'translator', 'decoder', 'out'], objectives=['main'])),
     order=['main'],
-    stages=dict(main=dict(iters=1000, updates=['main'], monitor='psnr', restore_best=True)),
+    stages=dict(main=dict(iters=5000, updates=['main'], monitor='psnr', restore_best=True)),
 )

@@ -18,7 +18,7 @@ class PreviewHook(Hook):
     """Draws the same few clips into ``previews/`` as training goes, and test clips at the end.
 
     Args:
-        clips: How many, evenly spread over the validation or test set.
+        clips: How many, evenly spread over the validation or test set; 0 draws nothing.
         interval: Iterations between previews; there is also one after each stage.
         out_dir: For the test's pictures; by default ``WORK_DIR/pictures``.
         show: Also open the test's picture in a window.
@@ -47,12 +47,15 @@ class PreviewHook(Hook):
     def after_test(self, runner: Any) -> None:
         path = Path(self.out_dir or Path(runner.work_dir) / 'pictures') / 'test.png'
         self._draw(runner, runner.test_dataloader, 'test', path, animate=True, show=self.show)
-        runner.logger.info(f'Truth beside prediction: {path} and {path.with_suffix(".gif")}')
+        if self.clips:
+            runner.logger.info(f'Truth beside prediction: {path} and {path.with_suffix(".gif")}')
 
     @master_only
     def _draw(self, runner: Any, loader: DataLoader, name: str, path: Path, **how: Any) -> None:
         dataset: Any = loader.dataset
         count = min(self.clips, len(dataset))
+        if not count:
+            return
         clips = [dataset[(2 * i + 1) * len(dataset) // (2 * count)] for i in range(count)]
         model = unwrap(runner.model).eval()
         with torch.no_grad():

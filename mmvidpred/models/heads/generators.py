@@ -78,7 +78,7 @@ class BlockGenerator(nn.Module):
         code, *widths = (shape[0] for shape in reversed(content_shapes))
         require_multiple(size, 2 ** len(widths))
         self.stem = unit(code + motion_shape[0], widths[0], 3, norm='group')
-        self.double = nn.ModuleList(
+        self.enlarge = nn.ModuleList(
             unit(a, b, 4, stride=2, norm='group', up=True)
             for a, b in pairwise([widths[0], *widths])
         )
@@ -91,7 +91,7 @@ class BlockGenerator(nn.Module):
         x = self.stem(beside(code, motion).flatten(0, 1))
         for level, skip in enumerate(skips):
             carried = self.connections[level](skip, motion.flatten(0, 1))
-            x = self.refine[level](self.double[level](x) + carried)
+            x = self.refine[level](self.enlarge[level](x) + carried)
         return self.out(x).float().sigmoid().unflatten(0, motion.shape[:2])
 
 
@@ -115,13 +115,11 @@ class WarpingGenerator(nn.Module):
         size: Sequence[int],
         connection: dict | None = None,
         dilations: Sequence[int] = (1, 2),
-        reach: float = 4.0,
-        wide: bool = False,
+        reach: float = 12.0,
     ) -> None:
         super().__init__()
         code, *widths = (shape[0] for shape in reversed(content_shapes))
         self.fold, self.reach = size[0] // content_shapes[0][1], reach
-        self.wide = wide
         self.from_motion = nn.Conv2d(motion_shape[0], widths[0], 3, padding=1)
         self.from_content = nn.Conv2d(code, widths[0], 3, padding=1, bias=False)
         self.connections = _connections(connection, widths, motion_shape)
@@ -143,13 +141,6 @@ class WarpingGenerator(nn.Module):
 
         displacement = self.reach * self.displacement(x).float().contiguous()  # (B T) 2 h w
         moved = warp(reference, resize(displacement, reference.shape[-2:]).unflatten(0, steps))
-        if self.wide and displacement.requires_grad:
-            small = F.avg_pool2d(reference, self.fold)
-            small = F.avg_pool2d(F.pad(small, (1, 1, 1, 1), mode='replicate'), 3, 1)
-            rough = warp(small, displacement.unflatten(0, steps) / self.fold).flatten(0, 1)
-            moved = moved + 2 * resize(rough - rough.detach(), reference.shape[-2:]).unflatten(
-                0, steps
-            )
         layers = F.pixel_shuffle(self.mask_and_paint(x).contiguous(), self.fold).float()
         mask, paint = layers.unflatten(0, steps).tensor_split([1], dim=2)  # B T 1|C H W
         background = reference.mean((2, 3), keepdim=True)[:, None]

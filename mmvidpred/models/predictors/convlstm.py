@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mmvidpred.models.backbones.conv_lstm import ConvLSTMStack
 from mmvidpred.models.base import BasePredictor, Losses
 from mmvidpred.models.building import build_part
-from mmvidpred.models.layers import fold_patches, over_time, require_multiple, zeroed
+from mmvidpred.models.layers import (
+    fold_patches,
+    over_time,
+    require_multiple,
+    unfold_patches,
+    zeroed,
+)
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch
 
@@ -62,7 +67,7 @@ class ConvLSTM(BasePredictor):
             # Patches span -1…1; an output of zero is a black frame, as published.
             x = 2 * self.out(hidden).float() + (x if self.residual else -1)
             predicted.append(x)
-        return F.pixel_shuffle(torch.stack(predicted, dim=1), self.fold) / 2 + 0.5
+        return unfold_patches(torch.stack(predicted, dim=1), self.fold)
 
     def extrapolate(self, context: Tensor, horizon: int) -> Tensor:
         return self._unroll(context, context.shape[1] + horizon - 1)[:, -horizon:]

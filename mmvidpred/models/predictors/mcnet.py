@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from mmvidpred.models.backbones.conv_lstm import ConvLSTMStack, State
 from mmvidpred.models.base import BasePredictor, Losses
 from mmvidpred.models.building import build_optional, build_part
-from mmvidpred.models.layers import fold_patches, require_multiple, zeroed
+from mmvidpred.models.layers import fold_patches, require_multiple, unfold_patches, zeroed
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch
 
@@ -108,7 +108,7 @@ class MCNet(BasePredictor):
                 both = torch.cat([motion_features[scale], content_features[scale]], dim=1)
                 x = self.decoder[scale](F.relu(_unpool(x) + self.residuals[scale](both)))
             frames.append(frames[-1] + x if self.residual else x.float().tanh())
-        return F.pixel_shuffle(torch.stack(frames[-horizon:], dim=1), self.fold) / 2 + 0.5
+        return unfold_patches(torch.stack(frames[-horizon:], dim=1), self.fold)
 
     def _judge(self, batch: Batch, future: Tensor) -> Tensor:
         return self.critic(

@@ -109,13 +109,15 @@ class MSNet(DisentangledPredictor):
         """Eq. 11–12: the codes from the reference back to each context frame lead onwards."""
         return self.lstm(self.encode_motion(context, context), horizon)
 
-    def _reproduce(self, batch: Batch, frames: Tensor, content: Features) -> tuple[Tensor, Tensor]:
+    def _reproduce(self, batch: Batch, content: Features) -> tuple[Tensor, Tensor]:
         """Frames at random offsets, regenerated from their true motion codes, and the originals."""
         reference = batch.context.shape[1] - 1
         low, high = self.offsets or (-reference, batch.future.shape[1])
         if not -reference <= low <= high <= batch.future.shape[1]:
             raise UserError(f'model.offsets {self.offsets} reach outside the training clips')
-        target = take(frames, reference + low + batch.choose(self.targets, high - low + 1, OFFSETS))
+        target = take(
+            batch.frames, reference + low + batch.choose(self.targets, high - low + 1, OFFSETS)
+        )
         motion = self.encode_motion(batch.context, target)
         return self.decode(content, motion, batch.context[:, -1]), target
 
@@ -123,53 +125,57 @@ class MSNet(DisentangledPredictor):
         """Df, conditioned on the frame before the reference."""
         return self.frame_critic(pair(batch.context[:, -2], frames).flatten(0, 1))
 
-    def _adjacent_motion(self, batch: Batch, frames: Tensor) -> tuple[Tensor, ...]:
+    def _adjacent_motion(self, batch: Batch) -> tuple[Tensor, ...]:
         """Motion codes of two pairs of neighbouring frames, from different times."""
+        frames = batch.frames
         times = batch.choose(2, frames.shape[1] - 1, ADJACENT)
         pairs = torch.cat([take(frames, times), take(frames, times + 1)], dim=2)
         return codes_of(self.motion_encoder, pairs).unbind(1)
 
-    def _distant_content(self, batch: Batch, frames: Tensor) -> Tensor:
+    def _distant_content(self, batch: Batch) -> Tensor:
         """The content code of x_t and a frame at least two steps from it."""
+        frames = batch.frames
         anchor, length = batch.context.shape[1] - 2, frames.shape[1]
         near = (torch.arange(length, device=frames.device) - anchor).abs() < 2
         partner = (batch.random(length, DISTANT) + near).argmin(dim=1, keepdim=True)
         return codes_of(self.content_encoder, pair(frames[:, anchor], take(frames, partner)))[:, 0]
 
-    def loss_reproduce(self, batch: Batch) -> Losses:
-        """Eq. 1, for the encoders and the generator."""
-        frames, content = batch.frames, self.encode_content(batch.context)
-        reproduced, target = self._reproduce(batch, frames, content)
+    def _suppression_terms(self, batch: Batch, content: Features, generated: Tensor) -> Losses:
+        """All of eq. 1 but the pixel error."""
         backwards = self.encode_content(batch.context[:, -2:].flip(1))
-        losses = dict(
-            reconstruction=self.pixel_loss(reproduced, target),  # eq. 3
-            reversal=F.mse_loss(content[-1].float(), backwards[-1].float()),  # eq. 4
-        )
+        losses = dict(reversal=F.mse_loss(content[-1].float(), backwards[-1].float()))  # eq. 4
         if self.frame_critic is not None:  # eq. 6
-            logits = self._judge_frames(batch, reproduced)
+            logits = self._judge_frames(batch, generated)
             losses['frame_adversarial'] = self.adversarial_loss.deceive(logits)
         if self.content_critic is not None:  # eq. 8
-            logits = self.content_critic(*self._adjacent_motion(batch, frames))
+            logits = self.content_critic(*self._adjacent_motion(batch))
             losses['content_adversarial'] = self.adversarial_loss.confuse(logits)
         if self.motion_critic is not None:  # eq. 10
             logits = self.motion_critic(content[-1])
             losses['motion_adversarial'] = self.adversarial_loss.confuse(logits)
         return losses
 
+    def loss_reproduce(self, batch: Batch) -> Losses:
+        """Eq. 1, for the encoders and the generator."""
+        content = self.encode_content(batch.context)
+        reproduced, target = self._reproduce(batch, content)
+        error = self.pixel_loss(reproduced, target)  # eq. 3
+        return dict(reconstruction=error, **self._suppression_terms(batch, content, reproduced))
+
     def loss_critics(self, batch: Batch) -> Losses:
         """Eq. 2, for the three discriminators."""
-        frames, content, losses = batch.frames, self.encode_content(batch.context), {}
+        content, losses = self.encode_content(batch.context), {}
         if self.frame_critic is not None:  # eq. 5
-            reproduced, target = self._reproduce(batch, frames, content)
+            reproduced, target = self._reproduce(batch, content)
             real, fake = (self._judge_frames(batch, x) for x in (target, reproduced.detach()))
             losses['frame_critic'] = self.adversarial_loss(real, fake)
         if self.content_critic is not None:  # eq. 7
-            first, second = (code.detach() for code in self._adjacent_motion(batch, frames))
+            first, second = (code.detach() for code in self._adjacent_motion(batch))
             same, other = (self.content_critic(first, x) for x in (second, second.roll(1, 0)))
             differs = batch.video_ids != batch.video_ids.roll(1)
             losses['content_critic'] = self.adversarial_loss(same, other, differs)
         if self.motion_critic is not None:  # eq. 9
-            codes = content[-1], self._distant_content(batch, frames)
+            codes = content[-1], self._distant_content(batch)
             adjacent, distant = (self.motion_critic(code.detach()) for code in codes)
             losses['motion_critic'] = self.adversarial_loss(adjacent, distant)
         return losses
@@ -181,10 +187,11 @@ class MSNet(DisentangledPredictor):
             target = self.encode_motion(batch.context, batch.future)
         return dict(latent=F.mse_loss(predicted.float(), target.float()))
 
-    def loss_predict(self, batch: Batch) -> Losses:
-        """The error of predicted frames; not in the paper."""
-        horizon = batch.future.shape[1]
+    def loss_joint(self, batch: Batch) -> Losses:
+        """Eq. 1 on predicted frames in place of reproduced ones; not in the paper."""
+        horizon, content = batch.future.shape[1], self.encode_content(batch.context)
         steps = batch.choose(self.targets, horizon, TARGETS)
         motion = take(self._forecast(batch.context, horizon), steps)
-        frames = self.decode(self.encode_content(batch.context), motion, batch.context[:, -1])
-        return dict(pixel=self.pixel_loss(frames, take(batch.future, steps)))
+        predicted = self.decode(content, motion, batch.context[:, -1])
+        error = self.pixel_loss(predicted, take(batch.future, steps))
+        return dict(pixel=error, **self._suppression_terms(batch, content, predicted))

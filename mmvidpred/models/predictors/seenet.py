@@ -172,7 +172,7 @@ class SEENet(DisentangledPredictor):
         """Eq. 2 on frames (2n−1, 2n), and the content auto-encoder of eq. 6."""
         frames = batch.frames
         pairs = frames.shape[1] // 2
-        first = 2 * batch.choose(self.targets or pairs, pairs, PAIRS)
+        first = 2 * batch.choose(self.targets or pairs, pairs, PAIRS).sort().values
         frames = take(frames, torch.cat([first, first + 1], dim=1))
         codes = codes_of(self.content_encoder, frames)
         decoded = over_time(self.content_decoder, codes)

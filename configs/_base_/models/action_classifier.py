@@ -1,0 +1,17 @@
+# The action classifier for `mmvidpred analyze inception`.
+_base_ = '../schedules/muon.py'
+
+model = dict(
+    type='ActionClassifier',
+    backbone=dict(type='FoldedEncoder', widths=[32, 64, 64], code_channels=64, dilations=[1, 2]),
+    classes=6,
+    context=10,
+    horizon=20,
+    size=128,
+    channels=1,
+)
+train_cfg = dict(
+    updates=dict(main=dict(parts=['backbone', 'head'], objectives=['main'])),
+    order=['main'],
+    stages=dict(main=dict(iters=1500, updates=['main'], monitor='accuracy')),
+)

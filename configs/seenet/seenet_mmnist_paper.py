@@ -1,0 +1,9 @@
+_base_ = [
+    '../_base_/models/seenet_paper.py',
+    '../_base_/models/pwcnet.py',
+    '../_base_/datasets/mmnist.py',
+    '../_base_/default_runtime.py',
+]
+
+model = dict(context=10, horizon=10, size=64, channels=1, flow=_base_.pwcnet)
+train_dataloader = dict(batch_size=2)
