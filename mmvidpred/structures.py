@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import torch
 from mmengine.structures import BaseDataElement
@@ -85,7 +84,7 @@ class Batch:
     flow: Tensor | None = None
     labels: dict[str, Tensor] = field(default_factory=dict)
 
-    @cached_property
+    @property
     def frames(self) -> Tensor:
         return torch.cat([self.context, self.future], dim=1)
 

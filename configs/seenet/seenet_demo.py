@@ -10,8 +10,7 @@ model = dict(
     size=64,
     channels=1,
     flow=dict(type='DISFlow'),
-    pixel_loss=dict(floor=0.1, patch=None),
-    flow_scale=4.0,
+    pixel_loss=dict(floor=0.01),
 )
 train_cfg = dict(max_iters=600, weights=dict(adversarial=1e-3))
 train_dataloader = dict(batch_size=8)

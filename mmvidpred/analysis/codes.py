@@ -63,7 +63,7 @@ def load_clips(
     check_names('split', splits, configs)
     items, protocol, videos = [], [], []
     for split in splits:
-        settings = dict(
+        settings: dict[str, Any] = dict(
             configs[split], pipeline=[], flow=None, max_clips=max(1, most // len(splits))
         )
         if one_digit and issubclass(DATASETS.get(settings['type']), BouncingDigits):

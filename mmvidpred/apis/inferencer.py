@@ -1,6 +1,5 @@
 """Predicting from videos, frame folders and arrays of any size."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -147,12 +146,9 @@ class VideoPredictionInferencer(BaseInferencer):
     def _read(self, item: Any, horizon: int, start: int | None) -> Prediction:
         clip, source = self.model.clip, open_source(item)
         needed = clip.context * clip.stride
-        kept: deque[np.ndarray]
-        if start is None:
-            frames, kept = source.ending(needed), deque(maxlen=needed)
-        else:
-            frames, kept = islice(source.frames(start), needed + horizon), deque()
-        for frame in frames:
+        frames = source.ending(needed) if start is None else source.frames(start)
+        kept = []
+        for frame in islice(frames, needed + horizon):
             kept.append(fit(frame, clip.size, clip.channels))
         if len(kept) < needed:
             where = f' from frame {start} on' if start else ''

@@ -28,7 +28,7 @@ def init_model(
     path = locate_weights(name_or_file)
     weights = read_weights(path)
     if config is None:
-        model = build_stored(weights.model, path)
+        model: Any = build_stored(weights.model, path)
     else:
         cfg = config if isinstance(config, Config) else load_config(config)
         check_same_model(weights.model, cfg.model, path)

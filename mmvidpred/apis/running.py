@@ -53,7 +53,9 @@ def test(cfg: Config, weights: str | Path | None = None, dump: str | None = None
         weights = locate_weights(weights)
         stored = read_weights(weights)
         check_same_model(stored.model, cfg.model, weights)
-        about['training'] = stored.training
+        about['training'] = {k: v for k, v in stored.training.items() if k != 'frames_used'}
+        if cfg.test_dataloader.dataset.type.endswith('VideoFolder'):
+            cfg.test_dataloader.dataset.setdefault('trained_on', stored.training.get('frames_used'))
     cfg.model = model_spec(cfg.model)  # the weight file holds the flow network's weights too
     cfg.resume, cfg.load_from = False, weights and str(weights)
     with _launched(cfg) as runner:

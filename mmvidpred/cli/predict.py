@@ -45,6 +45,4 @@ def run(args: Namespace) -> None:
         for step, row in enumerate(zip(*columns, strict=True), start=1):
             print('{:+5}  {:9.2f}  {:6.4f}  {:15.2f}  {:6.4f}'.format(step, *row))
     height, width = result.shape[:2]
-    print(
-        f'{args.out}: {result.horizon} predicted frames, {width}×{height}, {float(result.fps):g} fps'
-    )
+    print(f'{args.out}: {result.horizon} frames, {width}×{height}, {float(result.fps):g} fps')

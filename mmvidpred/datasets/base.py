@@ -8,11 +8,17 @@ from typing import Any
 import numpy as np
 import torch
 from einops import rearrange
-from torch.utils.data import Dataset
+from torch.utils.data import Dataset, default_collate
 
 from mmvidpred.io.pixels import to_tensor
-from mmvidpred.registry import MODELS, TRANSFORMS
+from mmvidpred.registry import FUNCTIONS, MODELS, TRANSFORMS
 from mmvidpred.structures import ClipSpec
+
+
+@FUNCTIONS.register_module()
+def collate_clips(items: list[dict], _scope_: str | None = None) -> dict:
+    """Stack items. mmengine passes ``_scope_`` on when another project inherits our config."""
+    return default_collate(items)
 
 
 class ClipDataset(Dataset, ABC):

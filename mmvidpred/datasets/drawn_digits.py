@@ -26,7 +26,7 @@ SIDE, OVERSAMPLING, VARIANTS = 28, 4, 500
 
 def draw_digit(digit: int, rng: np.random.Generator) -> np.ndarray:
     """One 28×28 digit with its own slant, size, wobble and pen width."""
-    points = np.array([[int(x), int(y)] for x, y in STROKES[digit].split()]) - (2.0, 4.0)
+    points = np.array([divmod(int(xy), 10) for xy in STROKES[digit].split()]) - (2.0, 4.0)
     points = points * (2.8, 2.2) + rng.normal(0, 0.4, points.shape)
     points = points @ (np.eye(2) + rng.uniform(-0.15, 0.15, (2, 2))) + SIDE / 2
     canvas = np.zeros((SIDE * OVERSAMPLING,) * 2, np.uint8)
@@ -47,7 +47,7 @@ class DrawnDigits(BouncingDigits):
         super().__init__(split, **clip_args)
         rng = np.random.default_rng(SPLITS.index(split))
         classes = np.arange(VARIANTS) % 10
-        self.use_images(np.stack([draw_digit(digit, rng) for digit in classes]), classes)
+        self.use_images(np.stack([draw_digit(digit, rng) for digit in classes.tolist()]), classes)
 
     def describe(self) -> dict[str, Any]:
         return dict(super().describe(), data='drawn digits')

@@ -30,7 +30,7 @@ class SeekableSampler(Sampler):
         return -(-self.size // self.world_size)
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
-        shuffled_epoch, order = -1, np.empty(0)
+        shuffled_epoch, order = -1, np.arange(0)
         for position in count(self.position + self.rank, self.world_size):
             epoch, place = divmod(position, self.size)
             if epoch != shuffled_epoch:

@@ -2,7 +2,6 @@
 
 import hashlib
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -59,11 +58,23 @@ class FolderClips(StoredClips):
         return [range(frames.start, frames.stop - self.clip.length + 1, step)]
 
 
-def split_of(name: str) -> str:
-    """A video's split follows from its own name, whatever else is in the folder."""
-    digest = hashlib.sha256(name.casefold().encode(errors='surrogateescape')).digest()
-    share = int.from_bytes(digest[:4]) / 2**32
-    return 'test' if share < HELD_OUT else 'val' if share < 2 * HELD_OUT else 'train'
+def split_by_name(names: Sequence[str]) -> list[str]:
+    """Each video's split follows from a hash of its own name.
+
+    A split that this leaves empty borrows a video. Adding names can end such a loan, but
+    never moves a training video into a held-out split.
+    """
+    digests = [
+        hashlib.sha256(n.casefold().encode(errors='surrogateescape')).digest() for n in names
+    ]
+    shares = [int.from_bytes(digest[:4]) / 2**32 for digest in digests]
+    splits = ['test' if s < HELD_OUT else 'val' if s < 2 * HELD_OUT else 'train' for s in shares]
+    ranked = sorted(range(len(names)), key=shares.__getitem__)
+    for split in ('test', 'val', 'train'):
+        if splits and split not in splits:
+            largest = max(SPLITS, key=splits.count)
+            splits[next(i for i in ranked if splits[i] == largest)] = split
+    return splits
 
 
 def split_in_time(frames: int, length: int, gap: int) -> dict[str, range]:
@@ -81,21 +92,36 @@ class VideoFolder(FolderClips):
     """Splits 80/10/10 such that no frame is in two splits.
 
     Args:
-        split_by: ``video``, ``time`` or ``auto``: by video once there are ten and each
-            split gets one. By time, each video's end is held out, after a gap of one context.
+        split_by: ``video``, ``time`` or ``auto``, which is by video from ten videos on. By
+            time, the end of each video is held out, after a gap of one context.
+        trained_on: What a model's training set gave as its ``frames_used``. Those frames
+            are left out, so a test stays fair after the folder or the clip length changes.
     """
 
-    def __init__(self, split_by: str = 'auto', **folder_args: Any) -> None:
+    def __init__(
+        self, split_by: str = 'auto', trained_on: dict[str, int] | None = None, **folder_args: Any
+    ) -> None:
         super().__init__(**folder_args)
         check_names('split_by', [split_by], ('auto', 'video', 'time'))
         videos = self._without_copies(self.open_long_enough(self.paths))
-        counts = Counter(split_of(video.name) for video in videos)
+        in_time = [
+            split_in_time(len(v.frames), self.clip.length, self.clip.context) for v in videos
+        ]
         if split_by == 'auto':
-            enough = len(videos) >= MIN_VIDEOS and len(counts) == len(SPLITS)
-            split_by = 'video' if enough else 'time'
-        self.split_by = split_by
-        for video, frames in zip(videos, self._ranges(videos), strict=True):
-            video.starts = self.starts_within(frames)
+            can_cut = any(parts['test'] for parts in in_time)
+            split_by = 'time' if len(videos) < MIN_VIDEOS and can_cut else 'video'
+        self.split_by, self.frames_used = split_by, {}
+        by_name = split_by_name([video.name for video in videos])
+        for video, parts, split in zip(videos, in_time, by_name, strict=True):
+            whole = range(len(video.frames) if split == self.split else 0)
+            frames, key = (
+                parts[self.split] if split_by == 'time' else whole,
+                video.frames.digest[:16],
+            )
+            first = max(frames.start, (trained_on or {}).get(key, 0))
+            video.starts = self.starts_within(range(first, frames.stop))
+            if frames:
+                self.frames_used[key] = frames.stop
         shortest = 3 * self.clip.length + 2 * self.clip.context
         self.index_clips(
             videos,
@@ -112,22 +138,6 @@ class VideoFolder(FolderClips):
             if original is not video:
                 self.problems[video.name] = f'a copy of {original.name}'
         return [video for video in videos if video.name not in self.problems]
-
-    def _ranges(self, videos: Sequence[Video]) -> list[range]:
-        """The frames of each video that belong to this split."""
-        if self.split_by == 'video':
-            splits = [split_of(video.name) for video in videos]
-        else:
-            parts = [
-                split_in_time(len(v.frames), self.clip.length, self.clip.context) for v in videos
-            ]
-            if any(part['test'] for part in parts):
-                return [part[self.split] for part in parts]
-            # All are too short to cut, so whole ones are held out.
-            splits = ['train', 'val', 'test', *['train'] * len(videos)]
-        return [
-            range(len(v.frames) * (s == self.split)) for v, s in zip(videos, splits, strict=False)
-        ]
 
     def describe(self) -> dict[str, Any]:
         # Unusable files belong to no split, so they leave this one whole.

@@ -36,10 +36,12 @@ def current_weights(runner: Any, iterations: int) -> Weights:
     tensors = {k: v.detach().cpu() for k, v in unwrap(runner.model).state_dict().items()}
     if broken := [name for name, tensor in tensors.items() if not tensor.isfinite().all()]:
         raise UserError(f'{broken[0]} is not finite at iteration {iterations}; nothing was saved')
+    dataset = runner.train_dataloader.dataset
     training = dict(
         iterations=iterations,
         clips_per_iteration=getattr(runner.train_loop, 'clips_per_iter', None),
-        data=getattr(runner.train_dataloader.dataset, 'metainfo', {}).get('data', 'unnamed data'),
+        data=getattr(dataset, 'metainfo', {}).get('data', 'unnamed data'),
+        frames_used=getattr(dataset, 'frames_used', {}),
         started_from=getattr(runner, 'started_from', None),
     )
     return Weights(tensors, model_spec(runner.cfg.get('model', {})), training)
@@ -54,7 +56,7 @@ def collect(runner: Any, meta: dict, optimizer: bool, schedulers: bool) -> dict:
     """A checkpoint of tensors and plain data only."""
     weights, loop = current_weights(runner, meta['iter']), runner.train_loop
     info = runner.message_hub.runtime_info
-    checkpoint = dict(
+    checkpoint: dict[str, Any] = dict(
         state_dict=weights.tensors,
         meta=dict(
             meta,

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from mmvidpred.io.files import PARTIAL
 from mmvidpred.io.weights import load_strictly, read_checkpoint, read_weights, save_checkpoint
 from mmvidpred.registry import RUNNERS
 
+_RUNS = count()
+
 
 @RUNNERS.register_module()
 class VideoRunner(Runner):
@@ -33,6 +36,8 @@ class VideoRunner(Runner):
     """
 
     started_from: dict | None = None
+    _resume: bool
+    _load_from: str | None
 
     @classmethod
     def from_cfg(cls, cfg: Any) -> 'VideoRunner':
@@ -40,6 +45,9 @@ class VideoRunner(Runner):
         share_settings(cfg)
         if cfg.get('launcher', 'none') == 'none':
             cfg.model_wrapper_cfg = None
+        # Runs of one name that start within a second would share a logger and a visualizer.
+        name = cfg.get('experiment_name') or Path(cfg.filename or 'run').stem
+        cfg.experiment_name = f'{name}_{number}' if (number := next(_RUNS)) else name
         runner = super().from_cfg(cfg)
         assert isinstance(runner, cls)
         runner.logger.handlers[0].removeFilter(_warnings_only)
@@ -90,7 +98,7 @@ class VideoRunner(Runner):
         broadcast_object_list(found)  # before any rank can write a new one
         latest = found[0]
         if self._resume and self._load_from is None:
-            self._resume, self._load_from = bool(latest), latest and str(latest)
+            self._resume, self._load_from = bool(latest), str(latest) if latest else None
             if not latest:
                 self.logger.warning(f'No checkpoint in {folder}; starting from iteration 0')
         earlier = latest or next(folder.glob('model.safetensors'), None)

@@ -75,7 +75,8 @@ class UpdateStep:
             with (wait or nullcontext)():
                 with autocast(self.dtype, self.device):
                     terms = (self.parallel or self.objectives)(batch)
-                loss = sum(self.stage.weights.get(n, 1.0) * term for n, term in terms.items())
+                weighted = [self.stage.weights.get(n, 1.0) * term for n, term in terms.items()]
+                loss = torch.stack(weighted).sum()
                 if loss.requires_grad:
                     self.scaler.scale(loss / len(batches)).backward()
             results.append(terms)

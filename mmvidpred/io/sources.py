@@ -30,7 +30,7 @@ class Source(ABC):
         """Every ``step``-th frame from the zero-based ``start`` on."""
 
     def ending(self, count: int) -> Iterator[np.ndarray]:
-        """The last ``count`` frames, if there are as many, and perhaps some before them."""
+        """The last ``count`` frames, or all if there are fewer."""
         return self.frames(max(0, self.length - count))
 
 

@@ -4,10 +4,11 @@ decord miscounts some WebM files, cannot open GIFs, and seeks wrongly when the f
 varies; PyAV does none of that.
 """
 
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
-from itertools import chain, dropwhile, islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
 import av
@@ -58,14 +59,11 @@ class VideoSource(Source):
         while lead + SEEK_BEYOND < self.duration * self.fps:
             decoded = self._decode(self.duration - float(lead / self.fps))
             usable = dropwhile(lambda frame: not frame.key_frame, decoded)
-            try:
-                first = list(islice(usable, count))
-            except MediaError:  # a container without an index may land anywhere
-                first = []
-            if len(first) == count:
-                return self._upright(chain(first, usable))
+            with suppress(MediaError):  # a container without an index may land anywhere
+                if len(last := deque(usable, maxlen=count)) == count:
+                    return self._upright(iter(last))
             lead *= 4
-        return self.frames()
+        return self._upright(iter(deque(self._decode(), maxlen=count)))
 
     def _decode(self, seconds: float | None = None) -> Iterator[av.VideoFrame]:
         with self._open() as (container, stream):
@@ -77,15 +75,11 @@ class VideoSource(Source):
                 if time is not None and packet.time_base:
                     end = max(end, float((time + (packet.duration or 0)) * packet.time_base))
                 if packet.stream is stream:
-                    if packet.is_corrupt and not self._continues(container):
+                    # Joined MPEG-TS segments are flagged at each seam, though nothing is lost.
+                    if packet.is_corrupt and container.format.name != 'mpegts':
                         raise MediaError(f'{self.path}: truncated in the middle of a frame')
                     yield from stream.decode(packet)
             self._check_whole(container, stream, end)
-
-    @staticmethod
-    def _continues(container: InputContainer) -> bool:
-        """Joined MPEG-TS segments flag packets at each seam, though nothing is lost."""
-        return container.format.name == 'mpegts'
 
     def _check_whole(self, container: InputContainer, stream: av.VideoStream, end: float) -> None:
         """Compare where the packets ended with what the file promises."""

@@ -16,7 +16,7 @@ from mmvidpred.io.files import atomic_path, require_space
 MAX_STRIP_PIXELS = 170_000_000  # Pillow and many viewers refuse to open more
 
 Frames = Iterator[np.ndarray]
-Shape = tuple[int, int, int, int]
+Shape = tuple[int, ...]  # T H W C
 
 
 def check_output(

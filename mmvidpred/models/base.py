@@ -10,6 +10,7 @@ from torch import Tensor
 
 from mmvidpred.errors import UserError, check_names
 from mmvidpred.hardware import autocast, choose_dtype
+from mmvidpred.models.building import build_part
 from mmvidpred.models.preprocessor import ClipPreprocessor
 from mmvidpred.structures import MAX_HORIZON, Batch, ClipSpec, VideoSample, check_range
 
@@ -50,15 +51,18 @@ class BaseVideoModel(BaseModel):
         super().__init__(data_preprocessor or ClipPreprocessor(), init_cfg)  # type: ignore[arg-type]
         self.clip = ClipSpec.of(context, horizon, size, channels, stride)
         self.precision = precision
+        self.switched_off: list[str] = []
 
     @property
     def objectives(self) -> list[str]:
         return [name.removeprefix('loss_') for name in dir(type(self)) if name.startswith('loss_')]
 
-    @property
-    def switched_off(self) -> list[str]:
-        """Parts that the config set to None, which a schedule may still list."""
-        return [name for name, part in self._modules.items() if part is None]
+    def optional_part(self, name: str, cfg: dict | None, **facts: Any) -> Any:
+        """Build a part, or note that the config switched it off; a schedule may still list it."""
+        if cfg is None:
+            self.switched_off.append(name)
+            return None
+        return build_part(cfg, **facts)
 
     def prepare(self, batch: Batch) -> Batch:
         """Add what the objectives share and no update changes, once a batch."""

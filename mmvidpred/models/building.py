@@ -12,7 +12,7 @@ from mmvidpred.registry import MODELS
 Shape = tuple[int, ...]
 
 
-def build_part(cfg: dict, **facts: Any) -> nn.Module:
+def build_part(cfg: dict, **facts: Any) -> Any:
     """Build a part, passing those of ``facts`` that its constructor names."""
     with MODELS.switch_scope_and_registry(cfg.get('_scope_') or 'mmvidpred') as registry:
         kind = registry.get(cfg['type']) if isinstance(cfg['type'], str) else cfg['type']
@@ -22,10 +22,6 @@ def build_part(cfg: dict, **facts: Any) -> nn.Module:
         wanted = inspect.signature(kind).parameters
         known = {name: value for name, value in facts.items() if name in wanted}
         return registry.build(dict(cfg), default_args=known)
-
-
-def build_optional(cfg: dict | None, **facts: Any) -> nn.Module | None:
-    return None if cfg is None else build_part(cfg, **facts)
 
 
 def build_encoder(cfg: dict, in_channels: int, size: Shape) -> tuple[nn.Module, list[Shape]]:

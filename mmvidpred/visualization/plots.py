@@ -32,6 +32,7 @@ def plot_embeddings(panels: Mapping[str, tuple[np.ndarray, Sequence[str]]]) -> n
     for index, (title, (points, names)) in enumerate(panels.items()):
         axes = figure.add_subplot(1, len(panels), index + 1, title=title, xticks=[], yticks=[])
         for name in sorted(set(names)):
-            axes.scatter(*points[np.array(names) == name].T, s=12, label=name)
+            x, y = points[np.array(names) == name].T
+            axes.scatter(x, y, s=12, label=name)
         axes.legend(fontsize='small')
     return _pixels(figure)

@@ -21,10 +21,10 @@ FIXTURES = ROOT / 'tests' / 'fixtures'
 
 @pytest.mark.parametrize('name', ['weights_v1.safetensors', 'checkpoint_v1.pth'])
 def test_every_released_format_opens_and_predicts_as_it_did(name):
-    context = torch.linspace(0, 40, 3 * 256).sin().abs().view(1, 3, 1, 16, 16)
+    context = torch.linspace(0, 40, 3 * 1024).sin().abs().view(1, 3, 1, 32, 32)
     expected = json.loads((FIXTURES / 'expected.json').read_text())[name]
     predicted = init_model(FIXTURES / name).rollout(context, 2)
-    assert predicted.flatten()[::37].tolist() == pytest.approx(expected, abs=1e-4)
+    assert predicted.flatten()[::137].tolist() == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_released_checkpoint_resumes(tmp_path):

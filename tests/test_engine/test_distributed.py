@@ -107,7 +107,12 @@ def two_nodes(config, folder, **variables):
 COUNT_DECODING = """
 from mmvidpred.datasets.video_folder import FolderClips
 decode = FolderClips.decode
-FolderClips.decode = lambda self, path: print('decoding', path.name, flush=True) or decode(self, path)
+
+def counted(self, path):
+    print('decoding', path.name, flush=True)
+    return decode(self, path)
+
+FolderClips.decode = counted
 """
 
 

@@ -47,9 +47,11 @@ def test_truncated_video_is_refused(tmp_path, name):
 @pytest.mark.parametrize('name', ['a.mp4', 'a.avi', 'a.mkv', 'a.webm', 'a.ts'])
 def test_seeking_finds_the_same_ending_as_reading_everything(tmp_path, name):
     path = write_video(tmp_path / name, moving_square(900, 32, 32), **VIDEOS[name])
-    ending = list(open_source(path).ending(10))
-    assert len(ending) < 600
-    assert np.array_equal(ending[-10:], read(path)[-10:])
+    source, seeks = open_source(path), []
+    decode = source._decode
+    source._decode = lambda seconds=None: seeks.append(seconds) or decode(seconds)
+    assert np.array_equal(list(source.ending(10)), read(path)[-10:])
+    assert None not in seeks
 
 
 @pytest.mark.parametrize('turns', [1, 2, 3])

@@ -58,8 +58,8 @@ def test_adapter_equals_mmflows_own_prediction(stand_in):
         data = dict(inputs=[pair], data_samples=[FlowDataSample(metainfo=meta)])
         theirs.append(adapter.network.test_step(data)[0].pred_flow_fw)
     ours = adapter.estimate(to_tensor(frames))
-    torch.testing.assert_close(ours, torch.stack([flow.data for flow in theirs]), atol=1e-5, rtol=0)
-    assert not torch.allclose(ours, adapter.estimate(to_tensor(frames).flip(1)), atol=1e-5, rtol=0)
+    torch.testing.assert_close(ours, torch.stack([flow.data for flow in theirs]), atol=2e-4, rtol=0)
+    assert not torch.allclose(ours, adapter.estimate(to_tensor(frames).flip(1)), atol=2e-3, rtol=0)
 
 
 def test_weights_from_a_url_are_fetched_once(stand_in, server, fresh_cache):

@@ -1,6 +1,8 @@
-# Moving digits that the code draws itself, 64×64, 10→10.
+# Moving digits that the code draws itself, 64×64, 10→10. They are slower than Moving MNIST's
+# (0.1), so that a minute of training gives digits one can read.
 _base_ = './loaders.py'
 
-train_dataloader = dict(num_workers=0, dataset=dict(type='DrawnDigits', split='train'))
-val_dataloader = dict(batch_size=32, dataset=dict(type='DrawnDigits', split='val', clips=64))
-test_dataloader = dict(batch_size=32, dataset=dict(type='DrawnDigits', split='test', clips=256))
+_digits = dict(type='DrawnDigits', speed=0.04)
+train_dataloader = dict(num_workers=0, dataset=dict(_digits, split='train'))
+val_dataloader = dict(batch_size=32, dataset=dict(_digits, split='val', clips=64))
+test_dataloader = dict(batch_size=32, dataset=dict(_digits, split='test', clips=256))

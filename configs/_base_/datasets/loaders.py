@@ -3,13 +3,13 @@ train_dataloader = dict(
     batch_size=16,
     num_workers=1,
     sampler=dict(type='SeekableSampler'),
-    collate_fn=dict(type='default_collate'),
+    collate_fn=dict(type='mmvidpred.collate_clips'),
 )
 val_dataloader = dict(
     batch_size=8,
     num_workers=0,
     sampler=dict(type='DefaultSampler', shuffle=False),
-    collate_fn=dict(type='default_collate'),
+    collate_fn=dict(type='mmvidpred.collate_clips'),
 )
 test_dataloader = val_dataloader
 

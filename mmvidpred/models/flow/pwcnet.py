@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import torch
 from mmengine.config import Config
@@ -29,7 +30,7 @@ _ADVICE = (
 )
 
 
-def build_network() -> nn.Module:
+def build_network() -> Any:
     """Build PWC-Net, untrained, from the config that MMFlow ships."""
     if 'mmflow.models' not in sys.modules and not find_spec('mmcv._ext'):
         # mmflow.models imports two operators that mmcv-lite lacks; PWC-Net needs only one.
@@ -97,10 +98,7 @@ class PWCNet(FlowEstimator):
         height, width = frames.shape[-2:]
         working = [-(-side // SIDE_MULTIPLE) * SIDE_MULTIPLE for side in (height, width)]
         bgr = resize(frames, working).expand(-1, 3, -1, -1).flip(1)
-        encoder, decoder = (
-            self.network.get_submodule('encoder'),
-            self.network.get_submodule('decoder'),
-        )
+        encoder, decoder = self.network.encoder, self.network.decoder
         pyramid = encoder(bgr)  # each frame once, though it belongs to two pairs
         levels = decoder(
             {level: maps[:-1] for level, maps in pyramid.items()},

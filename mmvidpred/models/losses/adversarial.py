@@ -43,6 +43,17 @@ class AdversarialLoss(nn.Module):
         """The discriminator's ``−log D(real) − log(1 − D(fake))``."""
         return self.real(real) + self.fake(fake, fake_mask)
 
+    def same_video(
+        self, critic: nn.Module, first: Tensor, second: Tensor, video_ids: Tensor
+    ) -> Tensor:
+        """The loss of a critic that tells whether two codes come from one video.
+
+        Each clip's fake pair takes ``second`` from its neighbour in the batch, unless both
+        show the same video.
+        """
+        others = second.contiguous().roll(1, 0)  # torch.compile misreads a channels-last roll
+        return self(critic(first, second), critic(first, others), video_ids != video_ids.roll(1))
+
     def deceive(self, fake: Tensor) -> Tensor:
         """The generator's ``−log D(fake)``."""
         return cross_entropy(fake, 1.0)

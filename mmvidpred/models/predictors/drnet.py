@@ -7,7 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from mmvidpred.models.base import DisentangledPredictor, Features, Losses
-from mmvidpred.models.building import build_encoder, build_optional, build_part
+from mmvidpred.models.building import build_encoder, build_part
 from mmvidpred.models.layers import codes_of
 from mmvidpred.models.losses.adversarial import cross_entropy
 from mmvidpred.registry import MODELS
@@ -53,7 +53,9 @@ class DrNet(DisentangledPredictor):
             size=size,
         )
         self.lstm = build_part(lstm, code_shape=pose, content_shape=content_shapes[-1])
-        self.add_module('scene_critic', build_optional(scene_critic, code_shape=pose, codes=2))
+        self.scene_critic = self.optional_part(
+            'scene_critic', scene_critic, code_shape=pose, codes=2
+        )
         self.pixel_loss = build_part(pixel_loss)
         self.adversarial_loss = build_part(adversarial_loss)
 
@@ -96,9 +98,8 @@ class DrNet(DisentangledPredictor):
     def loss_critic(self, batch: Batch) -> Losses:
         poses = codes_of(self.pose_encoder, self._draw_frames(batch)[:, :2])
         first, second = poses.detach().unbind(1)
-        same, other = (self.scene_critic(first, x) for x in (second, second.roll(1, 0)))
-        differs = batch.video_ids != batch.video_ids.roll(1)
-        return dict(scene_critic=self.adversarial_loss(same, other, differs))
+        loss = self.adversarial_loss.same_video(self.scene_critic, first, second, batch.video_ids)
+        return dict(scene_critic=loss)
 
     def loss_forecast(self, batch: Batch) -> Losses:
         """The error of each next pose, given the true ones so far."""

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from mmvidpred.models.backbones.conv_lstm import ConvLSTMStack, State
 from mmvidpred.models.base import BasePredictor, Losses
-from mmvidpred.models.building import build_optional, build_part
+from mmvidpred.models.building import build_part
 from mmvidpred.models.layers import fold_patches, require_multiple, unfold_patches, zeroed
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch
@@ -83,9 +83,9 @@ class MCNet(BasePredictor):
             _convs([*[b] * n, a], activate_last=i > 0) for i, (a, b, _, n) in enumerate(scales)
         )
         if residual:
-            zeroed(self.decoder[0][-1])
+            zeroed([*self.decoder[0].children()][-1])
         judged = (self.clip.context + self.train_horizon) * self.clip.channels
-        self.add_module('critic', build_optional(critic, in_channels=judged, size=self.clip.size))
+        self.critic = self.optional_part('critic', critic, in_channels=judged, size=self.clip.size)
         self.pixel_loss = build_part(pixel_loss)
         self.gradient_loss = build_part(gradient_loss)
         self.adversarial_loss = build_part(adversarial_loss)

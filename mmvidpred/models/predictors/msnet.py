@@ -9,7 +9,7 @@ from torch import Tensor
 
 from mmvidpred.errors import UserError
 from mmvidpred.models.base import DisentangledPredictor, Features, Losses
-from mmvidpred.models.building import build_encoder, build_optional, build_part
+from mmvidpred.models.building import build_encoder, build_part
 from mmvidpred.models.layers import codes_of
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch, take
@@ -82,12 +82,14 @@ class MSNet(DisentangledPredictor):
             size=size,
         )
         self.lstm = build_part(lstm, code_shape=code)
-        self.add_module(
-            'frame_critic', build_optional(frame_critic, in_channels=2 * channels, size=size)
+        self.frame_critic = self.optional_part(
+            'frame_critic', frame_critic, in_channels=2 * channels, size=size
         )
-        self.add_module('content_critic', build_optional(content_critic, code_shape=code, codes=2))
-        self.add_module(
-            'motion_critic', build_optional(motion_critic, code_shape=content_shapes[-1])
+        self.content_critic = self.optional_part(
+            'content_critic', content_critic, code_shape=code, codes=2
+        )
+        self.motion_critic = self.optional_part(
+            'motion_critic', motion_critic, code_shape=content_shapes[-1]
         )
         self.pixel_loss = build_part(pixel_loss)
         self.adversarial_loss = build_part(adversarial_loss)
@@ -171,9 +173,9 @@ class MSNet(DisentangledPredictor):
             losses['frame_critic'] = self.adversarial_loss(real, fake)
         if self.content_critic is not None:  # eq. 7
             first, second = (code.detach() for code in self._adjacent_motion(batch))
-            same, other = (self.content_critic(first, x) for x in (second, second.roll(1, 0)))
-            differs = batch.video_ids != batch.video_ids.roll(1)
-            losses['content_critic'] = self.adversarial_loss(same, other, differs)
+            losses['content_critic'] = self.adversarial_loss.same_video(
+                self.content_critic, first, second, batch.video_ids
+            )
         if self.motion_critic is not None:  # eq. 9
             codes = content[-1], self._distant_content(batch)
             adjacent, distant = (self.motion_critic(code.detach()) for code in codes)

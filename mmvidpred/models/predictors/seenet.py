@@ -8,7 +8,7 @@ from torch import Tensor
 
 from mmvidpred.errors import UserError
 from mmvidpred.models.base import DisentangledPredictor, Features, Losses
-from mmvidpred.models.building import build_encoder, build_optional, build_part
+from mmvidpred.models.building import build_encoder, build_part
 from mmvidpred.models.layers import codes_of, over_time
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch, take
@@ -85,12 +85,11 @@ class SEENet(DisentangledPredictor):
             channels=channels,
             size=size,
         )
-        self.add_module(
-            'shuffle_critic',
-            build_optional(shuffle_critic, code_shape=code, length=self.clip.length - 1),
+        self.shuffle_critic = self.optional_part(
+            'shuffle_critic', shuffle_critic, code_shape=code, length=self.clip.length - 1
         )
-        self.add_module(
-            'frame_critic', build_optional(frame_critic, in_channels=channels, size=size)
+        self.frame_critic = self.optional_part(
+            'frame_critic', frame_critic, in_channels=channels, size=size
         )
         self.pixel_loss = build_part(pixel_loss)
         self.reconstruction_loss = build_part(reconstruction_loss)

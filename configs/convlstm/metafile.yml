@@ -1,0 +1,24 @@
+Collections:
+- Name: ConvLSTM
+  README: configs/convlstm/README.md
+Models:
+- Name: convlstm_kth
+  In Collection: ConvLSTM
+  Config: configs/convlstm/convlstm_kth.py
+  Metadata:
+    Training Data: KTH
+- Name: convlstm_kth_small
+  In Collection: ConvLSTM
+  Config: configs/convlstm/convlstm_kth_small.py
+  Metadata:
+    Training Data: KTH subset
+- Name: convlstm_mmnist
+  In Collection: ConvLSTM
+  Config: configs/convlstm/convlstm_mmnist.py
+  Metadata:
+    Training Data: Moving MNIST
+- Name: convlstm_mmnist_small
+  In Collection: ConvLSTM
+  Config: configs/convlstm/convlstm_mmnist_small.py
+  Metadata:
+    Training Data: Moving MNIST
