@@ -3,13 +3,14 @@
 import argparse
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import av
 import numpy as np
-from common import MMVIDPRED, median_seconds
+from common import median_seconds
 
 
 def time_command(label: str, *arguments: object) -> None:
@@ -17,7 +18,9 @@ def time_command(label: str, *arguments: object) -> None:
     results = []
     for _ in range(3):
         start = time.perf_counter()
-        process = subprocess.Popen([*MMVIDPRED, *map(str, arguments)], stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [sys.executable, '-m', 'mmvidpred', *map(str, arguments)], stdout=subprocess.DEVNULL
+        )
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, label
         results.append((time.perf_counter() - start, usage.ru_maxrss / 1024))

@@ -1,22 +1,31 @@
 """Two-rank efficiency: the step time of one rank over that of two, each with its own batch."""
 
 import argparse
+import json
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
-from common import EVERY_STEP, logged_steps, run
+OPTIONS = ['default_hooks.logger.interval=1', 'log_processor.window_size=1']
 
 
 def step_seconds(config: str, ranks: int) -> dict[str, float]:
-    script = Path(__file__).parents[1] / 'tools' / 'dist_train.sh'
+    """The median step of each stage, with one thread a rank."""
+    command = [Path(__file__).parents[1] / 'tools' / 'dist_train.sh', config, str(ranks)]
     env = {**os.environ, 'OMP_NUM_THREADS': '1', 'PYTHON': sys.executable}
+    times = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
-        run(script, config, ranks, '--max-iters', 120, '--work-dir', folder, *EVERY_STEP, env=env)
-        stages = logged_steps(folder)
-    return {name: statistics.median(r['time'] for r in rows[1:]) for name, rows in stages.items()}
+        command += ['--max-iters=160', '--no-validate', '--work-dir', folder, '--cfg-options']
+        subprocess.run([*command, *OPTIONS], env=env, check=True, stdout=subprocess.DEVNULL)
+        (scalars,) = Path(folder).glob('*/vis_data/scalars.json')
+        for record in map(json.loads, scalars.read_text().splitlines()):
+            stage = next(key for key in record if key.endswith('.lr')).split('.')[0]
+            times[stage].append(record['time'])
+    return {stage: statistics.median(steps) for stage, steps in times.items()}
 
 
 if __name__ == '__main__':

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from einops import rearrange
+from mmengine.dataset import pseudo_collate
 from torch.utils.data import Dataset, default_collate
 
 from mmvidpred.io.pixels import to_tensor
@@ -17,8 +18,15 @@ from mmvidpred.structures import ClipSpec
 
 @FUNCTIONS.register_module()
 def collate_clips(items: list[dict], _scope_: str | None = None) -> dict:
-    """Stack items. mmengine passes ``_scope_`` on when another project inherits our config."""
-    return default_collate(items)
+    """Stack the tensors of items, and list their numbers, which cross processes faster so.
+
+    mmengine passes ``_scope_`` on when another project inherits our config.
+    """
+    batch = pseudo_collate(items)
+    for key in ('inputs', 'gt_future', 'flow'):
+        if key in batch:
+            batch[key] = default_collate(batch[key])
+    return batch
 
 
 class ClipDataset(Dataset, ABC):

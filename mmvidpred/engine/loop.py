@@ -1,7 +1,8 @@
 """The one training loop."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import torch
 from mmengine.dist import broadcast
 from mmengine.optim import OptimWrapperDict
 from mmengine.runner import BaseLoop
+from torch.utils.data import DataLoader
 
 from mmvidpred.engine.distributed import unwrap
 from mmvidpred.engine.hooks import FreezeHook
@@ -20,6 +22,18 @@ from mmvidpred.hardware import choose_dtype, use_channels_last
 from mmvidpred.registry import LOOPS
 
 LOG_HISTORY = 1000
+
+
+def _received_ahead(loader: DataLoader) -> Generator[dict, None, None]:
+    """Take each batch from the workers during the step before; that costs milliseconds."""
+    batches = iter(loader)
+    if not loader.num_workers:
+        yield from batches
+    with ThreadPoolExecutor(1) as pool:
+        pending = pool.submit(next, batches)
+        while True:
+            batch, pending = pending.result(), pool.submit(next, batches)
+            yield batch
 
 
 @LOOPS.register_module()
@@ -116,14 +130,14 @@ class StagedTrainLoop(BaseLoop):
         shield_workers(self.dataloader)
         if runner.val_loop is not None:
             shield_workers(runner.val_dataloader)
-        self._batches: Iterator[dict] = iter(self.dataloader)
+        self._batches = _received_ahead(self.dataloader)
         try:
             with Interruption() as self.interruption:
                 for stage in self.stages:
                     if self._iter <= stage.end and not self.stop_training:
                         self._run_stage(stage)
         finally:
-            del self._batches  # stops the workers
+            self._batches.close()  # stops the workers
         runner.call_hook('after_train_epoch')
         runner.call_hook('after_train')
         return runner.model

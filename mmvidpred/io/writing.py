@@ -7,11 +7,12 @@ from pathlib import Path
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PIL import Image
 
 from mmvidpred.errors import UserError
 from mmvidpred.io.files import atomic_path, require_space
+from mmvidpred.io.pixels import fit
 
 MAX_STRIP_PIXELS = 170_000_000  # Pillow and many viewers refuse to open more
 
@@ -68,10 +69,14 @@ def _write_mp4(path: Path, frames: Frames, shape: Shape, fps: Fraction) -> None:
         # Untagged, players guess the colour matrix from the frame size.
         stream.codec_context.colorspace = Colorspace.ITU709
         stream.codec_context.color_range = ColorRange.MPEG
+        converter = VideoReformatter()
         for frame in frames:
             padded = np.pad(frame, ((0, height % 2), (0, width % 2), (0, 0)), mode='edge')
-            picture = av.VideoFrame.from_image(_image(padded)).reformat(
-                format='yuv420p', dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
+            picture = converter.reformat(
+                av.VideoFrame.from_ndarray(fit(padded, padded.shape[:2], 3), format='rgb24'),
+                format='yuv420p',
+                dst_colorspace=Colorspace.ITU709,
+                dst_color_range=ColorRange.MPEG,
             )
             container.mux(stream.encode(picture))
         container.mux(stream.encode())
