@@ -127,7 +127,8 @@ class VideoFolder(FolderClips):
             videos,
             if_empty=f'{self.root}: no {self.split} clips in its {len(videos)} usable videos; it '
             f'takes three videos of {self.clip.length * self.clip.stride} frames or one of '
-            f'{shortest * self.clip.stride}. Add videos, or lower clip.context or clip.horizon',
+            f'{shortest * self.clip.stride}. Add videos, lower clip.context or clip.horizon, '
+            'or train with --no-validate',
         )
 
     def _without_copies(self, videos: Sequence[Video]) -> list[Video]:

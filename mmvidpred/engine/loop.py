@@ -1,6 +1,7 @@
 """The one training loop."""
 
 import warnings
+from collections import deque
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -25,14 +26,20 @@ LOG_HISTORY = 1000
 
 
 def _received_ahead(loader: DataLoader) -> Generator[dict, None, None]:
-    """Take each batch from the workers during the step before; that costs milliseconds."""
+    """Map and unmap the workers' shared memory during a step, not between two."""
     batches = iter(loader)
     if not loader.num_workers:
         yield from batches
+    held: deque[dict] = deque(maxlen=3)  # so the last reference to a batch is dropped here
+
+    def receive() -> dict:
+        held.append(next(batches))
+        return held[-1]
+
     with ThreadPoolExecutor(1) as pool:
-        pending = pool.submit(next, batches)
+        pending = pool.submit(receive)
         while True:
-            batch, pending = pending.result(), pool.submit(next, batches)
+            batch, pending = pending.result(), pool.submit(receive)
             yield batch
 
 

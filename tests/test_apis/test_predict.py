@@ -8,6 +8,7 @@ from support import moving_square, write_video
 
 from mmvidpred.apis import VideoPredictionInferencer, init_model
 from mmvidpred.cli import main
+from mmvidpred.errors import UserError
 from mmvidpred.io.pixels import to_tensor, to_uint8
 from mmvidpred.io.reading import open_source
 from mmvidpred.io.weights import Weights, save_weights
@@ -122,3 +123,13 @@ def test_onnx_equals_pytorch(method, trained, tmp_path):
     )
     expected = model.rollout(inputs['context'], 2)
     torch.testing.assert_close(torch.from_numpy(output), expected, atol=1e-4, rtol=0)
+
+
+def test_a_shipped_model_is_found_by_name(copier, tmp_path, monkeypatch):
+    copier()
+    (tmp_path / 'model-index.yml').write_text('Import: [meta.yml]')
+    (tmp_path / 'meta.yml').write_text('Models: [{Name: still, Weights: copy.safetensors}]')
+    monkeypatch.setattr('mmvidpred.zoo.shipped_root', lambda: tmp_path)
+    assert init_model('still').clip.size == (64, 64)
+    with pytest.raises(UserError, match="did you mean 'still'"):
+        init_model('stil')
