@@ -13,5 +13,5 @@ model = dict(
 train_cfg = dict(
     updates=dict(main=dict(parts=['backbone', 'head'], objectives=['main'])),
     order=['main'],
-    stages=dict(main=dict(iters=1500, updates=['main'], monitor='accuracy')),
+    stages=dict(main=dict(iters=600, updates=['main'], monitor='accuracy')),
 )
