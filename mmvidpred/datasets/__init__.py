@@ -9,7 +9,6 @@ from mmvidpred.datasets.sampler import SeekableSampler
 from mmvidpred.datasets.transforms import (
     RandomFlip,
     RandomLighting,
-    RandomReverse,
     RandomSlide,
     RandomZoom,
 )
@@ -24,7 +23,6 @@ __all__ = [
     'MovingMNISTFile',
     'RandomFlip',
     'RandomLighting',
-    'RandomReverse',
     'RandomSlide',
     'RandomZoom',
     'SeekableSampler',

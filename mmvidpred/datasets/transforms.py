@@ -5,7 +5,6 @@ import numpy as np
 import torch
 from mmcv.transforms import BaseTransform
 
-from mmvidpred.errors import UserError
 from mmvidpred.registry import TRANSFORMS
 
 
@@ -106,19 +105,4 @@ class RandomLighting(BaseTransform):
         table = ((np.arange(256) - mean) * gain + mean + shift).round().clip(0, 255)
         rows = frames.reshape(len(frames), -1)
         results['frames'] = cv2.LUT(rows, table.astype(np.uint8)).reshape(frames.shape)
-        return results
-
-
-@TRANSFORMS.register_module()
-class RandomReverse(BaseTransform):
-    """Play the clip backwards."""
-
-    def __init__(self, prob: float = 0.5) -> None:
-        self.prob = prob
-
-    def transform(self, results: dict) -> dict:
-        if 'flow' in results:
-            raise UserError('RandomReverse cannot be used with cached flow, which runs forwards')
-        if np.random.random() < self.prob:
-            results['frames'] = results['frames'][::-1].copy()
         return results
