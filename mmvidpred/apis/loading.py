@@ -10,7 +10,7 @@ from mmvidpred.errors import UserError
 from mmvidpred.hardware import choose_dtype, use_channels_last
 from mmvidpred.io.weights import load_strictly, read_weights
 from mmvidpred.models import BasePredictor
-from mmvidpred.models.spec import build_stored, check_same_model, model_spec
+from mmvidpred.models.spec import build_stored, spec_for_weights
 from mmvidpred.registry import MODELS
 from mmvidpred.zoo import locate_weights
 
@@ -31,8 +31,7 @@ def init_model(
         model: Any = build_stored(weights.model, path)
     else:
         cfg = config if isinstance(config, Config) else load_config(config)
-        check_same_model(weights.model, cfg.model, path)
-        model = MODELS.build(model_spec(cfg.model))
+        model = MODELS.build(spec_for_weights(cfg.model, weights.model, path))
     load_strictly(model, weights.tensors, path)
     model.to(device).eval().requires_grad_(False)
     use_channels_last(model, choose_dtype(model.precision, model.data_preprocessor.device))

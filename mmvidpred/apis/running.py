@@ -9,12 +9,13 @@ from typing import Any
 from mmengine.config import Config
 from mmengine.evaluator import DumpResults
 
+from mmvidpred.config import share_settings
 from mmvidpred.engine.checkpoints import find_checkpoint
 from mmvidpred.engine.distributed import process_group, unwrap
 from mmvidpred.errors import UserError
 from mmvidpred.hardware import choose_dtype, reuse_freed_memory, use_channels_last
 from mmvidpred.io.weights import read_weights
-from mmvidpred.models.spec import check_same_model, model_spec
+from mmvidpred.models.spec import model_spec, spec_for_weights
 from mmvidpred.registry import RUNNERS
 from mmvidpred.zoo import locate_weights
 
@@ -47,16 +48,19 @@ def train(cfg: Config, resume: bool | str = False) -> Path:
 def test(cfg: Config, weights: str | Path | None = None, dump: str | None = None) -> dict:
     """Score on the test split, write ``metrics.json``, and return the mean scores."""
     cfg = deepcopy(cfg)
+    share_settings(cfg)
+    cfg.clip = {}  # from here on, the clips may be longer than the model's own
     weights = weights or cfg.get('load_from')
     about: dict[str, Any] = dict(model=cfg.model.type, training=None)
     if weights:
         weights = locate_weights(weights)
         stored = read_weights(weights)
-        check_same_model(stored.model, cfg.model, weights)
+        cfg.model = spec_for_weights(cfg.model, stored.model, weights)
         about['training'] = {k: v for k, v in stored.training.items() if k != 'frames_used'}
         if cfg.test_dataloader.dataset.type.endswith('VideoFolder'):
             cfg.test_dataloader.dataset.setdefault('trained_on', stored.training.get('frames_used'))
-    cfg.model = model_spec(cfg.model)  # the weight file holds the flow network's weights too
+    # With no flow checkpoint left in it: the weight file holds that network too.
+    cfg.model = model_spec(cfg.model)
     cfg.resume, cfg.load_from = False, weights and str(weights)
     with _launched(cfg) as runner:
         model = unwrap(runner.model)

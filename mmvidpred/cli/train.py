@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mmvidpred.cli.options import add_config_options, add_launch_options, config_from
+from mmvidpred.config import load_config
 from mmvidpred.errors import UserError, check_names
 
 
@@ -36,9 +37,15 @@ def run(args: Namespace) -> None:
     if args.no_validate:
         cfg.val_cfg = cfg.val_dataloader = cfg.val_evaluator = None
     if args.auto_scale_lr:
-        if 'base_batch_size' not in cfg.get('auto_scale_lr', {}):
-            raise UserError(f'{args.config}: --auto-scale-lr needs auto_scale_lr.base_batch_size')
-        cfg.auto_scale_lr.enable = True
+        as_written = load_config(args.config)
+        batch = as_written.train_dataloader.batch_size * as_written.train_cfg.get(
+            'micro_batches', 1
+        )
+        cfg.auto_scale_lr = {
+            'base_batch_size': batch,
+            **cfg.get('auto_scale_lr', {}),
+            'enable': True,
+        }
     cfg.load_from = args.load_from or cfg.get('load_from')
     if args.from_stage:
         order = cfg.train_cfg.order

@@ -30,7 +30,7 @@ def _received_ahead(loader: DataLoader) -> Generator[dict, None, None]:
     batches = iter(loader)
     if not loader.num_workers:
         yield from batches
-    held: deque[dict] = deque(maxlen=3)  # so the last reference to a batch is dropped here
+    held: deque[dict] = deque(maxlen=2)  # so the last reference to a batch is dropped here
 
     def receive() -> dict:
         held.append(next(batches))

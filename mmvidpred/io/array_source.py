@@ -32,9 +32,11 @@ def white_level(dtype: np.dtype, low: float, high: float, name: object) -> int:
 
 
 def to_bytes(values: np.ndarray, white: int) -> np.ndarray:
-    if white == 255:
-        return values.astype(np.uint8, order='C')
-    return np.rint(values.astype(np.float32) * (255 / white)).astype(np.uint8, order='C')
+    if white == 1:
+        values = np.rint(values.astype(np.float32) * 255)
+    elif white == 65535:
+        values = values >> 8  # undoes both usual ways of widening: × 256 and × 257
+    return values.astype(np.uint8, order='C')
 
 
 class ArraySource(Source):

@@ -58,7 +58,7 @@ class FolderSource(Source):
             keys = _natural(_name(first)), _natural(_name(second))
             if keys[0] == keys[1]:
                 raise MediaError(f'{path}: {first.name} and {second.name} are the same frame')
-            if len(keys[0]) > 1 and keys[0][0] != keys[1][0]:
+            if len(keys[0]) > 1 and keys[0][::2] != keys[1][::2]:  # the text between numbers
                 raise MediaError(f'{path}: {first.name} and {second.name} are of two sequences')
 
     def frames(self, start: int = 0, step: int = 1) -> Iterator[np.ndarray]:

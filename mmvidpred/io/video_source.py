@@ -23,6 +23,7 @@ from mmvidpred.io.sources import DEFAULT_FPS, Source
 # Only real containers: a playlist renamed to .mp4 could make FFmpeg open other files or hosts.
 FORMATS = 'mov,avi,matroska,mpegts,mpeg,gif,apng,flv,asf,ogg,h264,hevc,m4v,mpegvideo,yuv4mpegpipe'
 MAX_FPS = 1000
+SLACK = 0.1  # seconds by which a whole file may fall short of its stated duration
 SEEK_BEYOND = 300  # frames; a shorter video is simply read from its start
 
 
@@ -69,7 +70,7 @@ class VideoSource(Source):
         with self._open() as (container, stream):
             if seconds is not None:
                 container.seek(int(seconds * av.time_base) + (container.start_time or 0))
-            end = 0.0
+            end, begun = 0.0, False
             for packet in container.demux():
                 time = packet.dts if packet.pts is None else packet.pts
                 if time is not None and packet.time_base:
@@ -78,7 +79,11 @@ class VideoSource(Source):
                     # Joined MPEG-TS segments are flagged at each seam, though nothing is lost.
                     if packet.is_corrupt and container.format.name != 'mpegts':
                         raise MediaError(f'{self.path}: truncated in the middle of a frame')
-                    yield from stream.decode(packet)
+                    # A recording can start between key frames, which nothing can decode.
+                    with suppress(*(() if begun else [av.InvalidDataError])):
+                        for frame in stream.decode(packet):
+                            begun = True
+                            yield frame
             self._check_whole(container, stream, end)
 
     def _check_whole(self, container: InputContainer, stream: av.VideoStream, end: float) -> None:
@@ -86,7 +91,7 @@ class VideoSource(Source):
         kind, promised = container.format.name, self.duration
         if kind == 'avi' and stream.time_base:  # FFmpeg shortens the duration to fit the file
             promised = float(stream.frames * stream.time_base)
-        if promised - end > 2.5 / self.fps and kind not in ('mpeg', 'mpegts', 'gif'):
+        if promised - end > max(SLACK, 2.5 / self.fps) and kind not in ('mpeg', 'mpegts', 'gif'):
             raise MediaError(f'{self.path}: truncated: it ends at {end:.2f} s of {promised:.2f} s')
         size = self.path.stat().st_size
         with self.path.open('rb') as file:

@@ -63,8 +63,11 @@ def _is_registered(name: Any, scope: str) -> bool:
     return isinstance(kind, type) and issubclass(kind, nn.Module)
 
 
-def check_same_model(stored: dict, cfg: dict, source: object) -> None:
-    """Refuse a config under which the stored weights would load but predict something else."""
+def spec_for_weights(cfg: dict, stored: dict, source: object) -> dict:
+    """The spec of a config that is to take stored weights, with the horizon they trained on.
+
+    It refuses a config under which they would load but predict something else.
+    """
     free = {'horizon', 'precision', *getattr(MODELS.get(cfg['type']), 'training_options', ())}
     changes = [
         f'model.{key} is {old} there and {new} here'
@@ -73,3 +76,4 @@ def check_same_model(stored: dict, cfg: dict, source: object) -> None:
     ]
     if changes:
         raise UserError(f'{source}: the weights do not fit this config: {min(changes, key=len)}')
+    return {**model_spec(cfg), **{key: stored[key] for key in stored.keys() & {'horizon'}}}

@@ -115,3 +115,9 @@ def test_testing_needs_weights_that_fit(trained, tmp_path, capsys):
         assert main(['test', config, *arguments]) == 1
         assert message in capsys.readouterr().err
     assert not (tmp_path / 'metrics.json').exists()
+
+
+def test_a_model_can_be_tested_at_a_longer_horizon(trained, tmp_path):
+    config = saved(tiny('seenet', tmp_path), tmp_path)
+    assert main(['test', config, str(trained('seenet')), '--cfg-options', 'clip.horizon=7']) == 0
+    assert len(json.loads((tmp_path / 'metrics.json').read_text())['per_frame']['psnr']) == 7

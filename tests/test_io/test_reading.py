@@ -54,6 +54,21 @@ def test_seeking_finds_the_same_ending_as_reading_everything(tmp_path, name):
     assert None not in seeks
 
 
+@pytest.mark.parametrize(
+    ('name', 'codec'),
+    [('a.flv', 'flv'), ('a.wmv', 'wmv2'), ('a.mpg', 'mpeg2video'), ('a.ogv', 'libvpx')],
+)
+def test_older_containers(tmp_path, name, codec):
+    assert np.abs(read(write_video(tmp_path / name, CLIP, codec)) - CLIP.astype(int)).mean() < 4
+
+
+def test_a_broadcast_that_starts_between_key_frames(tmp_path):
+    path = write_video(tmp_path / 'a.ts', moving_square(600))
+    whole = read(path)
+    path.write_bytes(path.read_bytes()[188 * 40 :])
+    assert np.array_equal(read(path)[-100:], whole[-100:])
+
+
 @pytest.mark.parametrize('turns', [1, 2, 3])
 def test_rotated_video_comes_upright(tmp_path, turns):
     stored = np.rot90(CLIP, -turns, (1, 2))
@@ -76,6 +91,7 @@ def alpha(frames):
         ('{}.png', CLIP.astype(np.uint16) * 257, CLIP),
         ('{}.tif', CLIP.astype(np.uint16) * 257, CLIP),
         ('{}.png', GREY.astype(np.uint16) * 257, GREY),
+        ('{}.png', GREY.astype(np.uint16) * 256, GREY),
         ('{}.tif', GREY.astype(np.float32) / 255, GREY),
     ],
 )
@@ -102,6 +118,7 @@ def test_jpeg_orientation(tmp_path):
     [
         (['1.png', '01.jpg'], 'the same frame'),
         (['a1.png', 'b1.png'], 'two sequences'),
+        (['1_rgb.png', '1_depth.png'], 'two sequences'),
         ([], 'no pictures'),
     ],
 )

@@ -53,14 +53,19 @@ class PatchCritic(nn.Module):
     """
 
     def __init__(
-        self, in_channels: int, widths: Sequence[int] = (64, 128, 256), fold: int = 1
+        self,
+        in_channels: int,
+        size: Sequence[int],
+        widths: Sequence[int] = (64, 128, 256),
+        fold: int = 1,
     ) -> None:
         super().__init__()
         self.fold = fold
+        one_cell = min(size) < fold * 2 ** (len(widths) + 1)  # too small for the usual padding
         self.layers = nn.Sequential(
             unit(in_channels * fold**2, widths[0], 4, stride=2),
             *(unit(a, b, 4, stride=2, norm='group') for a, b in pairwise(widths)),
-            nn.Conv2d(widths[-1], 1, 4, padding=1),
+            nn.Conv2d(widths[-1], 1, 4, padding=1 + one_cell),
         )
 
     def forward(self, images: Tensor) -> Tensor:
