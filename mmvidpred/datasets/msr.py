@@ -1,6 +1,7 @@
 """MSR Action, split by person as in the SEE-Net paper."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ _LISTED_PERSON = re.compile(r'"?(.+?)"?\s*[\s,;]\s*"?(\d+)"?')
 
 
 def _key(name: str) -> str:
-    return Path(name.replace('\\', '/')).stem.casefold()
+    return Path(unicodedata.normalize('NFKC', name).replace('\\', '/')).stem.casefold()
 
 
 def read_persons(path: Path) -> dict[str, int]:

@@ -144,7 +144,7 @@ class VideoFolder(FolderClips):
         # Unusable files belong to no split, so they leave this one whole.
         return dict(
             super().describe(),
-            data=f'videos in {self.root.resolve().name}',
+            data=f'the folder {self.root.resolve().name}',
             split=self.split,
             rule=f'split by {self.split_by}',
             complete=True,

@@ -67,7 +67,7 @@ class UpdateStep:
             # Looking for unused parameters also stops DDP from regrouping its buckets after
             # the first step, which would make a resumed run add in another order.
             self.parallel = DistributedDataParallel(
-                self.objectives, broadcast_buffers=False, find_unused_parameters=True
+                self.objectives, forward_sync_buffers=False, find_unused_parameters=True
             )
         results = []
         for batch in batches:

@@ -221,3 +221,19 @@ def test_muon_fits_a_convolution():
         losses[-1].backward()
         optimizer.step()
     assert losses[-1] < losses[0] / 50
+
+
+@pytest.mark.parametrize(
+    ('config', 'options'),
+    [
+        ('msnet_mmnist_paper', {'model.offsets': (0, 3)}),
+        ('seenet_mmnist_paper', {'model.flow': dict(_delete_=True, type='DISFlow')}),
+        ('drnet_mmnist', {}),
+    ],
+)
+def test_published_networks_train_through_every_stage(tmp_path, config, options):
+    frugal = {'train_cfg.max_iters': 1, 'default_hooks.checkpoint.save_last': False}
+    runner = VideoRunner.from_cfg(tiny(config, tmp_path, {**options, **frugal}))
+    before = snapshot(runner.model)
+    runner.train()
+    assert changed_parts(before, tensors(tmp_path)) == {name.split('.')[0] for name in before}

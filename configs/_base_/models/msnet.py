@@ -26,13 +26,16 @@ train_cfg = dict(
         ),
         reproduce=dict(parts=_autoencoder, objectives=['reproduce']),
         forecast=dict(parts=['lstm'], objectives=['forecast']),
+        rehearse=dict(parts=_autoencoder, objectives=['reproduce'], every=4),
         joint=dict(parts=[*_autoencoder, 'lstm'], objectives=['joint']),
     ),
     order=['reproduce', 'forecast', 'finetune'],
     stages=dict(
         reproduce=dict(iters=600, updates=['critics', 'reproduce']),
         forecast=dict(iters=150, updates=['forecast']),
-        finetune=dict(iters=1450, updates=['critics', 'joint'], monitor='psnr', restore_best=True),
+        finetune=dict(
+            iters=1450, updates=['critics', 'rehearse', 'joint'], monitor='psnr', restore_best=True
+        ),
     ),
 )
 auto_scale_lr = dict(enable=False, base_batch_size=8)
