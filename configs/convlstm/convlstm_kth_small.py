@@ -1,4 +1,4 @@
-# 15 core-minutes on the KTH subset benchmark.
+# About 15 core-minutes on the KTH subset benchmark.
 _base_ = [
     '../_base_/models/convlstm_small.py',
     '../_base_/datasets/kth_subset.py',
@@ -14,5 +14,5 @@ model = dict(
     widths=[64],
     residual=True,
 )
-train_cfg = dict(max_iters=4_400, val_interval=900)
+train_cfg = dict(max_iters=4_500, val_interval=900)
 train_dataloader = dict(batch_size=4)

@@ -1,4 +1,4 @@
-# 15 core-minutes on Moving MNIST.
+# About 15 core-minutes on Moving MNIST.
 _base_ = [
     '../_base_/models/convlstm_small.py',
     '../_base_/datasets/mmnist.py',

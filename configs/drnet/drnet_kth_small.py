@@ -1,4 +1,4 @@
-# 15 core-minutes on the KTH subset benchmark.
+# About 15 core-minutes on the KTH subset benchmark.
 _base_ = [
     '../_base_/models/drnet_small.py',
     '../_base_/datasets/kth_subset.py',
@@ -15,4 +15,4 @@ model = dict(
     pose_encoder=dict(fold=4),
     generator=dict(residual=True),
 )
-train_cfg = dict(max_iters=10_000, val_interval=2_000)
+train_cfg = dict(max_iters=10_500, val_interval=2_000)

@@ -1,4 +1,4 @@
-# 15 core-minutes on Moving MNIST.
+# About 15 core-minutes on Moving MNIST.
 _base_ = [
     '../_base_/models/drnet_small.py',
     '../_base_/datasets/mmnist.py',
@@ -6,4 +6,4 @@ _base_ = [
 ]
 
 model = dict(context=10, horizon=10, size=64, channels=1, pixel_loss=dict(floor=0.1))
-train_cfg = dict(max_iters=17_500, val_interval=3_500, weights=dict(adversarial=1e-3))
+train_cfg = dict(max_iters=18_500, val_interval=3_500, weights=dict(adversarial=1e-3))

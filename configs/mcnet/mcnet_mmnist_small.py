@@ -1,4 +1,4 @@
-# 15 core-minutes on Moving MNIST.
+# About 15 core-minutes on Moving MNIST.
 _base_ = [
     '../_base_/models/mcnet_small.py',
     '../_base_/datasets/mmnist.py',
@@ -15,5 +15,5 @@ model = dict(
     widths=[48, 64],
     residual=True,
 )
-train_cfg = dict(max_iters=7_800, val_interval=1_600, weights=dict(gradient=0.1, adversarial=1e-4))
+train_cfg = dict(max_iters=8_100, val_interval=1_600, weights=dict(gradient=0.1, adversarial=1e-4))
 train_dataloader = dict(batch_size=8)

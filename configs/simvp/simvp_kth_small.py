@@ -1,4 +1,4 @@
-# 15 core-minutes on the KTH subset benchmark.
+# About 15 core-minutes on the KTH subset benchmark.
 _base_ = [
     '../_base_/models/simvp_small.py',
     '../_base_/datasets/kth_subset.py',
@@ -6,5 +6,5 @@ _base_ = [
 ]
 
 model = dict(context=10, horizon=20, size=128, channels=1, pixel_loss=dict(patch=8), residual=True)
-train_cfg = dict(max_iters=7_000, val_interval=1_400)
+train_cfg = dict(max_iters=7_100, val_interval=1_400)
 train_dataloader = dict(batch_size=4)
