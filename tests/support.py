@@ -57,7 +57,7 @@ def tiny(method, work_dir, options=None):
     flow = {key: value for key, value in (options or {}).items() if key == 'model.flow'}
     cfg = load_config(name, {**settings, **flow})
     cfg.train_cfg.max_iters = None
-    cfg.train_cfg.param_scheduler = [dict(type='LinearLR', start_factor=1.0, end_factor=0.5)]
+    cfg.param_scheduler = [dict(type='LinearLR', start_factor=1.0, end_factor=0.5)]
     for stage in cfg.train_cfg.stages.values():
         stage.iters = 3 if len(cfg.train_cfg.order) > 1 else 6
     cfg.merge_from_dict({key: value for key, value in (options or {}).items() if key not in flow})

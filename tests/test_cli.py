@@ -5,6 +5,7 @@ import pytest
 from support import log_of, moving_square, saved, tiny, write_video
 
 from mmvidpred.cli import main
+from mmvidpred.io.weights import read_weights
 
 
 @pytest.mark.parametrize('config', ['msnet_videos', 'seenet_videos'])
@@ -16,6 +17,7 @@ def test_from_a_folder_of_videos_to_predicted_frames(tmp_path, config):
     assert main(['train', config, '--max-iters', '1', *where, *small]) == 0
     assert main(['test', str(run / f'{config}.py'), str(run)]) == 0
     assert json.loads((run / 'metrics.json').read_text())['protocol']['rule'] == 'split by time'
+    assert list(read_weights(run / 'model.safetensors').training['frames_used'].values()) == [20]
     assert main(['predict', str(run), str(clip), '--horizon', '30', '--out', str(run / 'out')]) == 0
     assert len(list((run / 'out').iterdir())) == 30
 

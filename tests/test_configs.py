@@ -23,7 +23,7 @@ def test_every_config_builds_and_its_stages_fit(path):
         assert all(TRANSFORMS.build(transform) for transform in dataset.get('pipeline', ()))
     if loop := cfg.get('train_cfg'):
         plan = loop.order, loop.stages, loop.updates, loop.get('weights', {})
-        stages = plan_stages(model, *plan, cfg.optim_wrapper, loop.get('param_scheduler', ()), None)
+        stages = plan_stages(model, *plan, cfg.optim_wrapper, cfg.get('param_scheduler', ()), None)
         trained = {part for stage in stages for part in stage.parts}
         assert trained == {name.split('.')[0] for name, _ in model.named_parameters()} - {'flow'}
 

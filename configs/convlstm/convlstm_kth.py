@@ -5,5 +5,5 @@ _base_ = [
 ]
 
 model = dict(context=10, horizon=20, size=128, channels=1, fold=2)
-train_cfg = dict(param_scheduler=[dict(type='OneCycleLR', eta_max=1e-3)])
+param_scheduler = [dict(type='OneCycleLR', eta_max=1e-3)]
 train_dataloader = dict(dataset=dict(balance=False, pipeline=[dict(type='RandomFlip')]))

@@ -1,5 +1,6 @@
 """What a run stores, and how it finds and checks it again."""
 
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -37,11 +38,13 @@ def current_weights(runner: Any, iterations: int) -> Weights:
     if broken := [name for name, tensor in tensors.items() if not tensor.isfinite().all()]:
         raise UserError(f'{broken[0]} is not finite at iteration {iterations}; nothing was saved')
     dataset = runner.train_dataloader.dataset
+    frames_used = Counter(getattr(dataset, 'frames_used', {}))
+    frames_used |= Counter(getattr(runner, 'frames_used_before', {}))  # the greater of each
     training = dict(
         iterations=iterations,
         clips_per_iteration=getattr(runner.train_loop, 'clips_per_iter', None),
         data=getattr(dataset, 'metainfo', {}).get('data', 'unnamed data'),
-        frames_used=getattr(dataset, 'frames_used', {}),
+        frames_used=dict(frames_used),
         started_from=getattr(runner, 'started_from', None),
     )
     return Weights(tensors, model_spec(runner.cfg.get('model', {})), training)
@@ -50,6 +53,15 @@ def current_weights(runner: Any, iterations: int) -> Weights:
 def describe_stages(loop: Any) -> dict:
     stages = getattr(loop, 'stages', ())
     return plain({'order': [s.name for s in stages], **{s.name: asdict(s) for s in stages}})
+
+
+def describe_feeding(runner: Any) -> dict:
+    """What decides which clips each iteration gets, besides the seed."""
+    return {
+        'processes': runner.world_size,
+        'clips an iteration': getattr(runner.train_loop, 'clips_per_iter', None),
+        'training clips': len(runner.train_dataloader.dataset),
+    }
 
 
 def collect(runner: Any, meta: dict, optimizer: bool, schedulers: bool) -> dict:
@@ -61,7 +73,7 @@ def collect(runner: Any, meta: dict, optimizer: bool, schedulers: bool) -> dict:
         meta=dict(
             meta,
             seed=runner.seed,
-            world_size=runner.world_size,
+            feeding=describe_feeding(runner),
             model=weights.model,
             training=weights.training,
             stages=describe_stages(loop),
@@ -104,6 +116,12 @@ def restore(runner: Any, checkpoint: dict, path: str | Path) -> None:
         scheduler.load_state_dict(state)
     runner.message_hub.update_info_dict(meta['best'])
     runner.started_from = meta['training']['started_from']
+    runner.frames_used_before = meta['training']['frames_used']
+    for key, old, new in differences(meta['feeding'], describe_feeding(runner)):
+        runner.logger.warning(
+            f'The checkpoint had {old} {key} and this run has {new}, '
+            'so it will differ from an uninterrupted one'
+        )
 
 
 def _steps(loop: Any) -> dict:

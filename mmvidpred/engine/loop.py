@@ -58,7 +58,6 @@ class StagedTrainLoop(BaseLoop):
         updates: Name to ``parts`` and ``objectives``, and optionally ``optim_wrapper``
             and ``every``.
         weights: Of the loss terms; 1 where not given.
-        param_scheduler: For stages without their own; each stage starts it anew.
         max_iters: Scale all stages in proportion, to this total.
         micro_batches: Batches whose gradients each update averages.
         val_interval: Iterations between validations. Only the last stage and those with
@@ -79,7 +78,6 @@ class StagedTrainLoop(BaseLoop):
         stages: Mapping[str, dict],
         updates: Mapping[str, dict],
         weights: Mapping[str, float] | None = None,
-        param_scheduler: Sequence[dict] = (),
         max_iters: int | None = None,
         micro_batches: int = 1,
         val_interval: int = 1000,
@@ -93,7 +91,7 @@ class StagedTrainLoop(BaseLoop):
             updates,
             weights or {},
             runner.optim_wrapper,
-            param_scheduler or runner.param_schedulers or (),
+            runner.param_schedulers or (),
             max_iters,
         )
         super().__init__(runner, dataloader)

@@ -33,6 +33,8 @@ class VideoRunner(Runner):
 
     Attributes:
         started_from: The training record of the weights that this run began with.
+        frames_used_before: The frames of a video folder that those weights, or the resumed
+            checkpoint, had trained on.
     """
 
     started_from: dict | None = None
@@ -118,6 +120,7 @@ class VideoRunner(Runner):
         """Load the weights of a weight file or checkpoint; all of them, or fail."""
         weights = read_weights(filename)
         load_strictly(unwrap(self.model), weights.tensors, filename)
+        self.frames_used_before = weights.training.pop('frames_used', {})
         self.started_from, self._has_loaded = weights.training, True
         self.logger.info(f'Loaded the weights of {filename}')
 
@@ -134,12 +137,6 @@ class VideoRunner(Runner):
         meta = checkpoint['meta']
         self._seed, self._has_loaded = meta['seed'], True
         self.logger.info(f'Resumed from iteration {meta["iter"]} ({filename})')
-        then = meta['world_size'], meta['training']['clips_per_iteration']
-        if then != (self.world_size, getattr(self.train_loop, 'clips_per_iter', None)):
-            self.logger.warning(
-                'The checkpoint had {} processes and {} clips an iteration, so this run will '
-                'differ from an uninterrupted one'.format(*then)
-            )
 
     @master_only
     def save_checkpoint(

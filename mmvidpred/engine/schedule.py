@@ -153,7 +153,7 @@ def _merge(*layers: dict | None) -> dict:
 def _place(schedulers: Sequence[dict], written: int, begin: int, length: int) -> list[dict]:
     """Move schedulers, written in a stage's own iterations, to where the stage runs."""
     placed, scale = [], length / written
-    for scheduler in plain(schedulers):
+    for scheduler in plain([schedulers] if isinstance(schedulers, dict) else schedulers):
         first = round(scheduler.get('begin', 0) * scale)
         last = min(length, round(scheduler.get('end', written) * scale))
         for key in scheduler.keys() & {'T_max', 'step_size', 'total_steps'}:

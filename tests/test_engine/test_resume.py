@@ -98,6 +98,12 @@ def test_resume_says_what_no_longer_fits(trained, tmp_path, options, message):
         train(tiny('msnet', folder, options), resume=True)
 
 
+def test_resume_on_other_data_says_that_it_will_differ(trained, tmp_path):
+    folder = moved(trained('convlstm'), tmp_path / 'run', 5)
+    train(tiny('convlstm', folder, {'train_dataloader.dataset.clips': 9}), resume=True)
+    assert 'had 64 training clips and this run has 9' in log_of(folder)
+
+
 def test_a_truncated_checkpoint_points_to_the_one_before(trained, tmp_path):
     folder = moved(trained('msnet'), tmp_path / 'run', 4)
     os.truncate(folder / 'iter_4.pth', 100_000)

@@ -21,7 +21,7 @@ def test_stages_scale_in_proportion(total, lengths):
 
 def test_schedulers_scale_with_their_stage(tmp_path):
     warm_up = [dict(type='LinearLR', start_factor=0.1, end=100)]
-    options = {'train_cfg.param_scheduler': warm_up, 'train_cfg.max_iters': 100}
+    options = {'param_scheduler': warm_up, 'train_cfg.max_iters': 100}
     for name, iters in dict(reproduce=50, forecast=4950, finetune=5000).items():
         options[f'train_cfg.stages.{name}.iters'] = iters
     options['train_cfg.stages.finetune.param_scheduler'] = [dict(warm_up[0], end=1000)]

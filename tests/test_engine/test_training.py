@@ -190,6 +190,7 @@ def test_a_single_objective_learns_under_the_stock_loop(tmp_path):
             tmp_path,
             {
                 'train_cfg': loop,
+                'param_scheduler': None,
                 'default_hooks.logger.interval': 5,
                 'log_processor.window_size': 5,
                 'optim_wrapper.optimizer.lr': 0.02,

@@ -6,8 +6,8 @@ train_cfg = dict(
     updates=dict(main=dict(parts=['cells', 'out'], objectives=['main'])),
     order=['main'],
     stages=dict(main=dict(iters=125_000, updates=['main'], monitor='psnr', restore_best=True)),
-    param_scheduler=[dict(type='OneCycleLR', eta_max=5e-4)],
 )
+param_scheduler = [dict(type='OneCycleLR', eta_max=5e-4)]
 optim_wrapper = dict(optimizer=dict(type='Adam', lr=5e-4))
 # Published: from 1 to 0 over the first 50,000 iterations.
 custom_hooks = [dict(type='ScheduledValueHook', name='teacher_forcing', start=1, end=0, until=0.4)]

@@ -11,6 +11,6 @@ train_cfg = dict(
     updates=dict(main=dict(parts=['encoder', 'translator', 'decoder', 'out'], objectives=['main'])),
     order=['main'],
     stages=dict(main=dict(iters=125_000, updates=['main'], monitor='psnr', restore_best=True)),
-    param_scheduler=[dict(type='OneCycleLR', eta_max=1e-3)],
 )
+param_scheduler = [dict(type='OneCycleLR', eta_max=1e-3)]
 optim_wrapper = dict(optimizer=dict(type='Adam', lr=1e-3))
