@@ -10,7 +10,7 @@ from mmengine.config import Config
 from mmvidpred import config_path
 from mmvidpred.errors import UserError, check_names
 
-SPLITS = ('train', 'val', 'test')
+SPLITS = ('train', 'val', 'test')  # generated clips are seeded by their place here
 CLIP_KEYS = ('context', 'horizon', 'size', 'channels', 'stride')
 
 

@@ -19,10 +19,6 @@ from mmvidpred.visualization.plots import plot_horizon_curves
 EXAMPLES = 3
 
 
-def _render(model: DisentangledPredictor, context: Tensor, motion: Tensor) -> Tensor:
-    return model.decode_in_pieces(model.encode_content(context), motion, context[:, -1])
-
-
 def _rows(label: str, context: Tensor, future: Tensor) -> list[list[np.ndarray]]:
     pairs = zip(to_uint8(context[:, -1]), to_uint8(future), strict=True)
     return [sheet_row(label, *pair) for pair in pairs]
@@ -42,8 +38,8 @@ def reproduction(model: DisentangledPredictor, clips: Clips, out_dir: Path) -> d
     scores = defaultdict(list)
     for context, future in clips.batches(model):
         outputs = {
-            'reproduction (sees the target)': _render(
-                model, context, model.encode_motion(context, future)
+            'reproduction (sees the target)': model.render(
+                context, model.encode_motion(context, future)
             ),
             'prediction': model.rollout(context, future.shape[1]),
         }
@@ -58,7 +54,7 @@ def reproduction(model: DisentangledPredictor, clips: Clips, out_dir: Path) -> d
     write_image(out_dir / 'reproduction_curves.png', plot_horizon_curves(drawn))
 
     context, future = clips.floats(spread(len(clips), EXAMPLES), model)
-    reproduced = _render(model, context, model.encode_motion(context, future))
+    reproduced = model.render(context, model.encode_motion(context, future))
     sheet = _interleave(_rows('truth', context, future), _rows('reproduced', context, reproduced))
     write_image(out_dir / 'reproduction.png', sheet)
     return report
@@ -72,7 +68,7 @@ def swaps(model: DisentangledPredictor, clips: Clips, out_dir: Path) -> dict:
     donors = chosen[1:] + chosen[:1]
     context, _ = clips.floats(chosen, model)
     donor = clips.floats(donors, model)
-    swapped = _render(model, context, model.encode_motion(*donor))
+    swapped = model.render(context, model.encode_motion(*donor))
     sheet = _interleave(_rows('motion of', *donor), _rows('swapped', context, swapped))
     write_image(out_dir / 'swaps.png', sheet)
     return {

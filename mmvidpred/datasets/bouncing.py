@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from mmvidpred.config import SPLITS
 from mmvidpred.datasets.base import ClipDataset
 from mmvidpred.errors import UserError, check_names
-
-SPLITS = ('train', 'val', 'test')
 
 
 def bounce(position: np.ndarray, angle: np.ndarray, steps: int, speed: float = 0.1) -> np.ndarray:

@@ -5,7 +5,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from mmvidpred.datasets.bouncing import SPLITS, BouncingDigits
+from mmvidpred.config import SPLITS
+from mmvidpred.datasets.bouncing import BouncingDigits
 from mmvidpred.registry import DATASETS
 
 # Each digit is one pen stroke through points "xy" of a grid 5 wide and 9 high.

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from mmvidpred.config import SPLITS
 from mmvidpred.datasets.stored import StoredClips, Video
 from mmvidpred.errors import MediaError, UserError, check_names
 from mmvidpred.io.pixels import fit
 from mmvidpred.io.reading import find_sources, open_source
 from mmvidpred.registry import DATASETS
 
-SPLITS = ('train', 'val', 'test')
 HELD_OUT = 0.1  # for validation, and as much again for the test
 MIN_VIDEOS = 10
 

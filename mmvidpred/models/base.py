@@ -156,6 +156,10 @@ class DisentangledPredictor(BasePredictor):
     def decode(self, content: Features, motion: Tensor, reference: Tensor) -> Tensor:
         """Frames ``B T C H W`` from motion codes; ``reference`` is the last context frame."""
 
+    def render(self, context: Tensor, motion: Tensor) -> Tensor:
+        """Frames that move a context's content by the given motion codes."""
+        return self.decode_in_pieces(self.encode_content(context), motion, context[:, -1])
+
     def decode_in_pieces(self, content: Features, motion: Tensor, reference: Tensor) -> Tensor:
         """Decode a few frames at a time, so that activations do not grow with the horizon."""
         clips = 1 if torch.compiler.is_exporting() else len(motion)  # ONNX takes any batch

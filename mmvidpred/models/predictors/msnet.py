@@ -96,7 +96,7 @@ class MSNet(DisentangledPredictor):
 
     def extrapolate(self, context: Tensor, horizon: int) -> Tensor:
         motion = self._forecast(context, horizon)
-        return self.decode_in_pieces(self.encode_content(context), motion, context[:, -1])
+        return self.render(context, motion)
 
     def encode_content(self, context: Tensor) -> Features:
         return self.content_encoder(context[:, -2:].flatten(1, 2))

@@ -104,7 +104,7 @@ class SEENet(DisentangledPredictor):
         if flow.shape[1] != context.shape[1] - 1:  # one more would show the first target
             raise UserError(f'flow must have {context.shape[1] - 1} steps, not {flow.shape[1]}')
         motion = self._for_generator(self.lstm(self._encode_flow(flow), horizon))
-        return self.decode_in_pieces(self.encode_content(context), motion, context[:, -1])
+        return self.render(context, motion)
 
     def encode_content(self, context: Tensor) -> Features:
         return self.content_encoder(context[:, -1])
