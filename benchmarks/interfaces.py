@@ -1,30 +1,16 @@
-"""Time and peak memory of what users call, on small and large inputs. Linux only."""
+"""Time the commands on short, long and large videos, and the metrics. Linux only."""
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import av
 import numpy as np
-from common import median_seconds
+from common import median_seconds, time_command
 
 
-def time_command(label: str, *arguments: object) -> None:
-    """The best of three cold starts."""
-    results = []
-    for _ in range(3):
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, '-m', 'mmvidpred', *map(str, arguments)], stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, label
-        results.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
-    print('{:38} {:5.2f} s {:5.0f} MB'.format(label, *min(results)), flush=True)
+def report(label: str, *arguments: object) -> None:
+    print('{:38} {:5.2f} s {:5.0f} MB'.format(label, *time_command(*arguments)), flush=True)
 
 
 def film(path: Path, height: int, width: int, repeats: int) -> Path:
@@ -44,28 +30,22 @@ def film(path: Path, height: int, width: int, repeats: int) -> Path:
     return path
 
 
-def time_python(weights: str) -> None:
-    import torch
+def time_metrics() -> None:
+    import cv2
 
-    from mmvidpred.apis import init_model
     from mmvidpred.evaluation import score_frames
 
-    model = init_model(weights)
-    clip = model.clip
-    for batch in (1, 16):
-        context = torch.rand(batch, clip.context, clip.channels, *clip.size)
-        seconds = median_seconds(lambda x=context: model.rollout(x, clip.horizon), 5)
-        print(f'rollout, batch {batch}: {seconds / batch * 1e3:.1f} ms a clip')
+    cv2.setNumThreads(1)
     first, second = np.random.default_rng(0).random((2, 20, 1, 128, 128), np.float32)
     seconds = median_seconds(lambda: score_frames(first, second), 20)
-    print(f'four metrics of a 128×128 frame: {seconds / 20 * 1e3:.3f} ms')
+    print(f'four metrics of a 128×128 frame, one core: {seconds / 20 * 1e3:.3f} ms')
 
 
 if __name__ == '__main__':
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('weights')
     weights = parser.parse_args().weights
-    time_command('--help', '--help')
+    report('--help', '--help')
     with tempfile.TemporaryDirectory() as folder:
         cases = {
             '2 s at 640×480': (480, 640, 1),
@@ -74,7 +54,7 @@ if __name__ == '__main__':
         }
         for label, shape in cases.items():
             video, out = film(Path(folder, 'in.mp4'), *shape), Path(folder, 'out.mp4')
-            time_command(
+            report(
                 f'predict 30 frames, {label}',
                 'predict',
                 weights,
@@ -84,4 +64,4 @@ if __name__ == '__main__':
                 '--out',
                 out,
             )
-    time_python(weights)
+    time_metrics()

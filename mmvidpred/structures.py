@@ -65,6 +65,33 @@ class VideoSample(BaseDataElement):
 
 
 @dataclass
+class Layers:
+    """A context, split into a background and K layers that move.
+
+    Attributes:
+        background: ``B C H W``, without what moves.
+        mean: ``B C H W``, of the context's frames.
+        cores: ``B K C H W``; how a layer differs from the background in every frame alike.
+        looks: ``B K C H W``; the mean frame for a camera that follows the layer.
+        templates: ``B K C H W``; what to search for in other frames.
+        paths: ``B T K 2``; displacements from the last frame (down, right), as shares of it.
+    """
+
+    background: Tensor
+    mean: Tensor
+    cores: Tensor
+    looks: Tensor
+    templates: Tensor
+    paths: Tensor
+
+    @property
+    def stills(self) -> Tensor:
+        """The pictures that show content and no path, in about 0–1, along the channels."""
+        of_layers = (self.cores + 0.5).flatten(1, 2), self.looks.flatten(1, 2)
+        return torch.cat([self.background, self.mean, *of_layers], dim=1)
+
+
+@dataclass
 class Batch:
     """Clips as the objectives see them.
 
@@ -75,6 +102,8 @@ class Batch:
         seeds: ``B``; the source of :meth:`random`.
         flow: ``B T-1 2 H W`` in pixels (dx, dy), over context and future together.
         labels: Name to ``B`` class indices, where the data has them.
+        layers: Of the context, where the model tracks any.
+        paths: ``B T K 4`` of those layers, over context and future together.
     """
 
     context: Tensor
@@ -83,6 +112,8 @@ class Batch:
     seeds: Tensor
     flow: Tensor | None = None
     labels: dict[str, Tensor] = field(default_factory=dict)
+    layers: Layers | None = None
+    paths: Tensor | None = None
 
     @property
     def frames(self) -> Tensor:

@@ -14,6 +14,15 @@ settings.register_profile('quick', derandomize=True, max_examples=25, deadline=N
 settings.load_profile('quick')
 
 
+def pytest_addoption(parser):
+    parser.addoption('--cuda', action='store_true', help='let tests/test_cuda.py see the GPUs')
+
+
+def pytest_configure(config):
+    if not config.getoption('--cuda'):  # the other tests expect the CPU's exact results
+        os.environ['CUDA_VISIBLE_DEVICES'] = ''
+
+
 @pytest.fixture(scope='session', autouse=True)
 def own_cache(tmp_path_factory):
     os.environ['MMVIDPRED_CACHE'] = str(tmp_path_factory.mktemp('cache'))

@@ -5,4 +5,5 @@ _base_ = [
 ]
 
 model = dict(context=10, horizon=20, size=128, channels=1)
+train_cfg = dict(max_iters=4000)
 train_dataloader = dict(batch_size=8)

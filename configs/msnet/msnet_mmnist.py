@@ -10,15 +10,19 @@ model = dict(
     horizon=10,
     size=64,
     channels=1,
-    content_encoder=dict(fold=8, widths=[64]),
-    motion_encoder=dict(fold=8, widths=[64], dilations=[], code_channels=32),
-    lstm=dict(widths=[64]),
+    tracker=dict(layers=2),
+    content_encoder=dict(widths=[32, 48]),
+    motion_encoder=dict(fold=8, widths=[32], dilations=[], code_channels=8),
+    lstm=dict(widths=[16]),
+    generator=dict(dilations=[1]),
     pixel_loss=dict(floor=0.1, patch=None),  # nearly the plain squared error, times ten
-    targets=5,
+    targets=3,
 )
 train_cfg = dict(
     max_iters=60_000,
     val_interval=5000,
-    weights=dict(frame_adversarial=1e-3, content_adversarial=1e-3, motion_adversarial=1e-3),
+    weights=dict(
+        frame_adversarial=1e-3, content_adversarial=1e-3, motion_adversarial=1e-3, path=0.1
+    ),
 )
 train_dataloader = dict(batch_size=8)

@@ -4,5 +4,7 @@ _base_ = [
     '../_base_/default_runtime.py',
 ]
 
-model = dict(context=10, horizon=20, size=128, channels=1, flow=dict(type='DISFlow'))
+model = dict(
+    context=10, horizon=20, size=128, channels=1, flow=dict(type='DISFlow', finest_scale=1)
+)
 train_dataloader = dict(batch_size=8)

@@ -11,6 +11,12 @@ model = dict(
     size=64,
     channels=1,
     flow=_base_.pwcnet,
+    tracker=dict(layers=2),
+    content_encoder=dict(widths=[32, 48]),
+    motion_encoder=dict(widths=[32], code_channels=8),
+    lstm=dict(widths=[16]),
+    generator=dict(dilations=[1]),
+    targets=3,
     pixel_loss=dict(floor=0.1, patch=None),
     flow_scale=4.0,
 )

@@ -1,6 +1,5 @@
 """Decoding true motion codes: with a clip's own content, or another's."""
 
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +7,7 @@ import torch
 from torch import Tensor
 
 from mmvidpred.analysis.codes import Clips, require_codes
-from mmvidpred.evaluation.frame_metrics import BASELINES, summarize
-from mmvidpred.evaluation.scores import score_frames
+from mmvidpred.evaluation.frame_metrics import BASELINES, score_beside, summarize
 from mmvidpred.io.pixels import to_uint8
 from mmvidpred.io.writing import write_image
 from mmvidpred.models import DisentangledPredictor
@@ -35,21 +33,14 @@ def reproduction(model: DisentangledPredictor, clips: Clips, out_dir: Path) -> d
     Reproduction sees its targets, so it is the best that any forecast of the codes could do.
     """
     require_codes(model)
-    scores = defaultdict(list)
+    scores = []
     for context, future in clips.batches(model):
-        outputs = {
-            'reproduction (sees the target)': model.render(
-                context, model.encode_motion(context, future)
-            ),
-            'prediction': model.rollout(context, future.shape[1]),
-        }
-        for i, truth in enumerate(future.cpu().numpy()):
-            candidates = {name: frames[i].cpu().numpy() for name, frames in outputs.items()}
-            for name, still in BASELINES.items():
-                candidates[name] = np.broadcast_to(still(context[i].cpu().numpy()), truth.shape)
-            for name, frames in candidates.items():
-                scores[name].append(score_frames(frames, truth))
-    report = {name: summarize(np.stack(rows)) for name, rows in scores.items()}
+        reproduced = model.render(context, model.encode_motion(context, future))
+        batches = context, future, reproduced, model.rollout(context, future.shape[1])
+        for seen, truth, *outputs in zip(*(x.cpu().numpy() for x in batches), strict=True):
+            scores.append(score_beside(list(BASELINES), outputs, seen, truth))
+    names = 'reproduction (sees the target)', 'prediction', *BASELINES
+    report = dict(zip(names, map(summarize, np.stack(scores, axis=1)), strict=True))
     drawn = {name: row['per_frame'] for name, row in report.items() if name != 'black'}
     write_image(out_dir / 'reproduction_curves.png', plot_horizon_curves(drawn))
 

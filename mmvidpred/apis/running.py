@@ -13,8 +13,10 @@ from mmvidpred.config import share_settings
 from mmvidpred.engine.checkpoints import find_checkpoint
 from mmvidpred.engine.distributed import process_group, unwrap
 from mmvidpred.errors import UserError
+from mmvidpred.evaluation.cost import count_cost
 from mmvidpred.hardware import choose_dtype, reuse_freed_memory, use_channels_last
 from mmvidpred.io.weights import read_weights
+from mmvidpred.models import BasePredictor
 from mmvidpred.models.spec import model_spec, spec_for_weights
 from mmvidpred.registry import RUNNERS
 from mmvidpred.zoo import locate_weights
@@ -72,6 +74,12 @@ def test(cfg: Config, weights: str | Path | None = None, dump: str | None = None
         dtype = choose_dtype(model.precision, model.data_preprocessor.device)
         use_channels_last(model, dtype)
         about['precision'] = str(dtype).removeprefix('torch.')
+        runner.load_or_resume()
+        if isinstance(model, BasePredictor):
+            horizon = getattr(runner.test_dataloader.dataset, 'metainfo', {}).get(
+                'horizon', model.clip.horizon
+            )
+            about['cost'] = count_cost(model, horizon)
         metrics = runner.test_evaluator.metrics
         metrics[0].out_file, metrics[0].about = str(Path(cfg.work_dir) / 'metrics.json'), about
         if dump:

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 
 from mmvidpred import __version__
-from mmvidpred.cli import analyze, export, predict, prepare, test, train
+from mmvidpred.cli import analyze, compare, export, predict, prepare, test, train
 from mmvidpred.errors import UserError
 
-COMMANDS = (train, test, predict, export, analyze, prepare)
+COMMANDS = (train, test, predict, export, compare, analyze, prepare)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -4,12 +4,17 @@ from argparse import ArgumentParser, Namespace
 
 from mmvidpred.cli.options import add_config_options, add_launch_options, config_from
 from mmvidpred.errors import UserError
+from mmvidpred.zoo import list_models
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_config_options(parser)
     add = parser.add_argument
-    add('weights', nargs='?', help='model.safetensors or a checkpoint')
+    add(
+        'weights',
+        nargs='?',
+        help="model.safetensors or a checkpoint; default: a shipped model's own",
+    )
     add('--show', action='store_true', help='open a picture of some predictions')
     add('--show-dir', metavar='DIR', help='for the pictures; default: WORK_DIR/pictures')
     add('--dump', metavar='FILE.pkl', help='also store every prediction; holds all in memory')
@@ -20,6 +25,10 @@ def run(args: Namespace) -> None:
     cfg = config_from(args)
     if args.dump and not args.dump.endswith(('.pkl', '.pickle')):
         raise UserError(f'{args.dump}: --dump needs a name that ends in .pkl')
+    if not args.weights and not cfg.get('load_from') and args.config in list_models():
+        args.weights = args.config
+        cfg.work_dir = args.work_dir or f'{cfg.work_dir}_shipped'  # apart from a run of one's own
+        print(f'Testing the weights shipped as {args.config}')
     if args.show or args.show_dir:
         cfg.default_hooks.preview = dict(type='PreviewHook', show=args.show, out_dir=args.show_dir)
 

@@ -9,6 +9,7 @@ from mmvidpred.datasets.sampler import SeekableSampler
 from mmvidpred.datasets.transforms import (
     RandomFlip,
     RandomLighting,
+    RandomPasserby,
     RandomSlide,
     RandomZoom,
 )
@@ -23,6 +24,7 @@ __all__ = [
     'MovingMNISTFile',
     'RandomFlip',
     'RandomLighting',
+    'RandomPasserby',
     'RandomSlide',
     'RandomZoom',
     'SeekableSampler',

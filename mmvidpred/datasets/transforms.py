@@ -91,11 +91,59 @@ class RandomSlide(BaseTransform):
 
 
 @TRANSFORMS.register_module()
-class RandomLighting(BaseTransform):
-    """Scale the contrast about the clip's mean, and shift the brightness (in 0–1 units)."""
+class RandomPasserby(BaseTransform):
+    """Send a generated shape across the picture in a straight line, in any direction and shade.
 
-    def __init__(self, contrast: float = 0.3, brightness: float = 0.1) -> None:
-        self.contrast, self.brightness = contrast, brightness
+    Args:
+        max_speed: As a share of the frame, per frame.
+    """
+
+    def __init__(self, prob: float = 0.3, max_speed: float = 0.035) -> None:
+        self.prob, self.max_speed = prob, max_speed
+
+    def transform(self, results: dict) -> dict:
+        if np.random.random() >= self.prob:
+            return results
+        frames = results['frames'] = results['frames'].copy()
+        size = np.array(frames.shape[1:3])
+        shape, paint = _blobs(*frames.shape[1:])
+        speed = size * np.random.uniform(-self.max_speed, self.max_speed, 2) * np.random.random(2)
+        times = np.arange(len(frames))[:, None] - len(frames) / 3
+        shifts = np.round(size * np.random.uniform(-0.4, 0.4, 2) + speed * times).astype(int)
+        if 'flow' in results:
+            results['flow'] = results['flow'].clone()
+        for time, shift in enumerate(shifts.clip(-size, size)):
+            target = tuple(map(slice, np.maximum(shift, 0), size + np.minimum(shift, 0)))
+            source = tuple(map(slice, np.maximum(-shift, 0), size - np.maximum(shift, 0)))
+            np.copyto(frames[time][target], paint[source], where=shape[source][..., None])
+            if time < len(results.get('flow', ())):
+                step = (shifts[time + 1] - shift)[::-1, None, None].astype(np.float16)
+                np.copyto(results['flow'][time].numpy()[:, *target], step, where=shape[source])
+        return results
+
+
+def _blobs(height: int, width: int, channels: int) -> tuple[np.ndarray, np.ndarray]:
+    """The mask ``H W`` and the colours ``H W C`` of a few ellipses about a frame's middle."""
+    parts = np.zeros((height, width), np.uint8)
+    extent = np.random.uniform(0.04, 0.25, 2) * (width, height)
+    for part in range(1, 5):
+        centre = (width / 2, height / 2) + extent * np.random.uniform(-0.8, 0.8, 2)
+        axes = extent * np.random.uniform(0.3, 1.6, 2)
+        cv2.ellipse(parts, (centre, axes, np.random.uniform(-30, 30)), part, cv2.FILLED)
+    shades = np.random.uniform(0, 255, channels) + np.random.normal(0, 30, (5, channels))
+    return parts > 0, shades.clip(0, 255).astype(np.uint8)[parts]
+
+
+@TRANSFORMS.register_module()
+class RandomLighting(BaseTransform):
+    """Scale the contrast about the clip's mean, and shift the brightness (in 0–1 units).
+
+    Args:
+        invert: The chance of a negative, which shows light people on dark ground too.
+    """
+
+    def __init__(self, contrast: float = 0.3, brightness: float = 0.1, invert: float = 0.0) -> None:
+        self.contrast, self.brightness, self.invert = contrast, brightness, invert
 
     def transform(self, results: dict) -> dict:
         frames = results['frames']
@@ -103,6 +151,8 @@ class RandomLighting(BaseTransform):
         shift = 255 * np.random.uniform(-self.brightness, self.brightness)
         mean = frames[0].mean()
         table = ((np.arange(256) - mean) * gain + mean + shift).round().clip(0, 255)
+        if self.invert and np.random.random() < self.invert:
+            table = 255 - table
         rows = frames.reshape(len(frames), -1)
         results['frames'] = cv2.LUT(rows, table.astype(np.uint8)).reshape(frames.shape)
         return results

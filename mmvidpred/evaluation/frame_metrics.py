@@ -1,7 +1,10 @@
 """The metric of every video predictor, beside the trivial baselines."""
 
+import json
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from mmengine.evaluator import BaseMetric
@@ -10,7 +13,7 @@ from mmengine.logging import print_log
 from mmvidpred.errors import UserError, check_names
 from mmvidpred.evaluation.report import format_report
 from mmvidpred.evaluation.scores import SCORES, SSIM_VARIANTS, score_frames
-from mmvidpred.io.files import write_json
+from mmvidpred.io.files import write_arrays, write_json
 from mmvidpred.registry import METRICS
 
 # Name -> the one frame that it repeats, from the context ``T C H W``.
@@ -19,6 +22,18 @@ BASELINES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     'context_mean': lambda context: context.mean(axis=0),
     'black': lambda context: np.zeros_like(context[0]),
 }
+
+
+def score_beside(
+    baselines: Sequence[str],
+    predictions: Sequence[np.ndarray],
+    context: np.ndarray,
+    truth: np.ndarray,
+    ssim: str = 'gaussian',
+) -> np.ndarray:
+    """Score one clip's predictions, then trivial baselines: ``candidates SCORES T``."""
+    stills = [np.broadcast_to(BASELINES[name](context), truth.shape) for name in baselines]
+    return np.stack([score_frames(frames, truth, ssim) for frames in (*predictions, *stills)])
 
 
 def summarize(scores: np.ndarray) -> dict[str, Any]:
@@ -35,7 +50,8 @@ class FrameMetrics(BaseMetric):
     Args:
         ssim: ``gaussian`` (11×11, σ 1.5) or ``openstl`` (uniform 7×7, data range 2).
         baselines: The trivial predictors to score on the same clips.
-        out_file: Where to write the full report as JSON; it is then also printed.
+        out_file: Where to write the full report as JSON; it is then also printed, and
+            each clip's scores go beside it as ``.npz``.
         about: Further entries for the report, such as the model and its training.
     """
 
@@ -63,13 +79,13 @@ class FrameMetrics(BaseMetric):
             context, truth, prediction = (
                 sample[key].cpu().numpy() for key in ('context', 'gt_future', 'pred_future')
             )
-            stills = [BASELINES[name](context) for name in self.baselines]
-            candidates = [prediction, *(np.broadcast_to(still, truth.shape) for still in stills)]
-            scores = [score_frames(frames, truth, self.ssim) for frames in candidates]
-            self.results.append(np.stack(scores))
+            scores = score_beside(self.baselines, [prediction], context, truth, self.ssim)
+            levels = (np.concatenate([context, truth]) * 255 + 0.5).astype(np.uint8)
+            self.results.append((scores, int(sample.get('video_id', 0)), crc32(levels.tobytes())))
 
     def compute_metrics(self, results: list) -> dict[str, float]:
-        model, *trivial = np.stack(results, axis=1)
+        of_clips, videos, checksums = zip(*results, strict=True)
+        model, *trivial = scores = np.stack(of_clips, axis=1)
         if not np.isfinite(model).all():
             raise UserError('the model predicted non-finite frames, which cannot be scored')
         report = {
@@ -78,12 +94,16 @@ class FrameMetrics(BaseMetric):
             'baselines': dict(zip(self.baselines, map(summarize, trivial), strict=True)),
             'protocol': {
                 **(self.dataset_meta or {}),
+                'checksum': f'{crc32(json.dumps(checksums).encode()):08x}',
                 'ssim': self.ssim,
                 'mse_and_mae': "summed over a frame's pixels and channels, in 0–1 units",
             },
             **self.about,
         }
         if self.out_file:
+            write_arrays(
+                Path(self.out_file).with_suffix('.npz'), dict(scores=scores, videos=videos)
+            )
             write_json(self.out_file, report)
             print_log(f'\n{format_report(report)}\nWritten to {self.out_file}', 'current')
         return {label: report[score] for label, score in zip(self.reports, SCORES, strict=True)}

@@ -14,8 +14,8 @@ def format_scores(rows: Mapping[str, Mapping[str, Any]]) -> str:
     return '\n'.join(lines)
 
 
-def format_report(report: Mapping[str, Any]) -> str:
-    """The table of a test, under its protocol."""
+def describe_protocol(report: Mapping[str, Any]) -> list[str]:
+    """Lines that say which clips a test scored."""
     protocol, lines = report['protocol'], []
     if 'data' in protocol:
         height, width = protocol['size']
@@ -24,13 +24,19 @@ def format_report(report: Mapping[str, Any]) -> str:
             f'({protocol["rule"]}), {protocol["context"]}→{protocol["horizon"]} frames '
             f'at {width}×{height}, {protocol["ssim"]} SSIM'
         )
-    if training := report.get('training'):
-        lines.append(f'Trained for {training["iterations"]} iterations on {training["data"]}')
-    lines.append(format_scores({report.get('model', 'model'): report, **report['baselines']}))
     if not protocol.get('complete', True):
         problems = len(protocol.get('problems', ()))
         cause = f'{problems} videos are missing, unreadable or short' if problems else 'an excerpt'
         lines.append(f'INCOMPLETE test set ({cause}): not comparable with scores on all of it')
+    return lines
+
+
+def format_report(report: Mapping[str, Any]) -> str:
+    """The table of a test, under its protocol."""
+    lines = describe_protocol(report)
+    if training := report.get('training'):
+        lines.append(f'Trained for {training["iterations"]} iterations on {training["data"]}')
+    lines.append(format_scores({report.get('model', 'model'): report, **report['baselines']}))
     return '\n'.join(lines)
 
 

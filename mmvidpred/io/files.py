@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import numpy as np
 from platformdirs import user_cache_path
 
 from mmvidpred.errors import UserError
@@ -49,6 +50,11 @@ def write_bytes(path: str | Path, data: bytes | memoryview) -> None:
 
 def write_json(path: str | Path, value: Any) -> None:
     write_bytes(path, (json.dumps(value, indent=1, ensure_ascii=True) + '\n').encode())
+
+
+def write_arrays(path: str | Path, arrays: dict[str, Any]) -> None:
+    with atomic_path(path) as scratch:
+        np.savez(scratch, **arrays)
 
 
 def require_space(folder: Path, size: int, purpose: str) -> None:

@@ -4,6 +4,7 @@ from mmvidpred.models import backbones, flow, heads, losses, predictors
 from mmvidpred.models.base import BasePredictor, BaseVideoModel, DisentangledPredictor
 from mmvidpred.models.classifier import ActionClassifier
 from mmvidpred.models.preprocessor import ClipPreprocessor
+from mmvidpred.models.tracking import LayerTracker
 
 __all__ = [
     'ActionClassifier',
@@ -11,6 +12,7 @@ __all__ = [
     'BaseVideoModel',
     'ClipPreprocessor',
     'DisentangledPredictor',
+    'LayerTracker',
     'backbones',
     'flow',
     'heads',

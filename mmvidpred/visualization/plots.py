@@ -1,28 +1,35 @@
 """Charts, as RGB arrays."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib import cycler, rcParams
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 
 def _pixels(figure: Figure) -> np.ndarray:
     canvas = FigureCanvasAgg(figure)
-    canvas.draw()
+    with warnings.catch_warnings():
+        warnings.filterwarnings('ignore', 'Glyph .* missing')
+        canvas.draw()
     return np.array(canvas.buffer_rgba())[..., :3]
 
 
 def plot_horizon_curves(curves: Mapping[str, Mapping[str, Sequence[float]]]) -> np.ndarray:
     """PSNR and SSIM against the horizon, one line for each name."""
-    figure = Figure((10, 4), layout='constrained')
+    figure = Figure((12, 4), layout='constrained')
     titles = {'psnr': 'PSNR (dB)', 'ssim': 'SSIM'}
     for axes, (score, title) in zip(figure.subplots(1, 2), titles.items(), strict=True):
+        axes.set_prop_cycle(cycler(linestyle=['-', '--', ':']) * rcParams['axes.prop_cycle'])
         for name, scores in curves.items():
             axes.plot(range(1, len(scores[score]) + 1), scores[score], label=name)
         axes.set(xlabel='frames ahead', ylabel=title)
         axes.locator_params(axis='x', integer=True)
-    axes.legend()
+    legend = figure.legend(axes.lines, list(curves), loc='outside right upper')
+    for label in legend.get_texts():
+        label.set_parse_math(False)
     return _pixels(figure)
 
 

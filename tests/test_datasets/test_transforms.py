@@ -13,7 +13,7 @@ TRANSFORMS = [
     datasets.RandomFlip(prob=1),
     datasets.RandomZoom(min_scale=0.6),
     datasets.RandomSlide(prob=1, max_speed=0.04),
-    datasets.RandomLighting(),
+    datasets.RandomLighting(invert=0.5),
 ]
 
 
@@ -31,6 +31,20 @@ def test_flow_still_leads_from_each_frame_to_the_next(transform, seed, channels)
     after = to_tensor(results['frames'])
     error = warp(after[1:], results['flow'][:, None])[:, 0] - after[:-1]
     assert error[..., 12:-12, 20:-20].abs().mean() < 0.003
+
+
+@given(st.integers(0, 999), st.sampled_from([1, 3]))
+def test_a_passerby_moves_as_its_flow_says(seed, channels):
+    np.random.seed(seed)
+    still = np.full((6, 48, 64, channels), 100, np.uint8)
+    results = datasets.RandomPasserby(prob=1)(dict(frames=still, flow=torch.zeros(5, 2, 48, 64)))
+    assert (still == 100).all()  # which may be a cache's own memory
+    frames = to_tensor(results['frames'])
+    inside = (slice(None), slice(None), slice(3, -3), slice(3, -3))
+    shape = (frames[:-1] != 100 / 255)[inside]
+    error = warp(frames[1:], results['flow'][:, None])[:, 0] - frames[:-1]
+    assert (error[inside][shape].abs() < 1e-3).all()
+    assert (results['frames'] != 100).any()
 
 
 def test_sampler_seeks_and_ranks_take_turns():

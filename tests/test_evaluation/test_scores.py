@@ -60,7 +60,7 @@ def test_report_by_hand(tmp_path):
     metric = FrameMetrics(out_file=tmp_path / 'm.json')
     metric.dataset_meta = dict(complete=False, problems={'a': 'missing'})
     metric.process(None, [sample(0.4), sample(7.0)])  # the second is clamped to 1
-    assert all(result.size == 4 * 4 * 2 for result in metric.results)  # no frames are kept
+    assert all(scores.size == 4 * 4 * 2 for scores, *_ in metric.results)  # no frames are kept
     metric.evaluate(2)
     report = json.loads((tmp_path / 'm.json').read_text())
     assert report['clips'] == 2

@@ -12,6 +12,7 @@ from mmvidpred.structures import Batch
 
 EC, EM, G = 'content_encoder', 'motion_encoder', 'generator'
 MCNET = {EM, 'lstm', EC, 'combination', 'residuals', 'decoder'}
+FORWARD, PATH = {EC, EM, G, 'lstm', 'path_lstm'}, dict(path={'path_lstm'})
 SUPPRESSION = dict(
     reversal={EC},
     content_adversarial={EM, 'content_critic'},
@@ -26,9 +27,11 @@ REACH = {
         ),
         critics={name: {name} for name in ('frame_critic', 'content_critic', 'motion_critic')},
         forecast=dict(latent={EM, 'lstm'}),
+        path=PATH,
         joint=dict(
-            pixel={EC, EM, G, 'lstm'},
-            frame_adversarial={EC, EM, G, 'lstm', 'frame_critic'},
+            pixel=FORWARD,
+            frame_adversarial={*FORWARD, 'frame_critic'},
+            **PATH,
             **SUPPRESSION,
         ),
     ),
@@ -38,7 +41,8 @@ REACH = {
             shuffle={EM, 'lstm', 'shuffle_critic'},
             motion_reconstruction={EM, 'lstm', 'motion_decoder'},
         ),
-        generator=dict(pixel={EC, EM, 'lstm', G}, adversarial={EC, EM, 'lstm', G, 'frame_critic'}),
+        generator=dict(pixel=FORWARD, adversarial={*FORWARD, 'frame_critic'}, **PATH),
+        path=PATH,
         critic=dict(frame_critic={'frame_critic'}),
     ),
     'drnet': dict(

@@ -9,9 +9,10 @@ train_dataloader = dict(
         balance=True,
         pipeline=[
             dict(type='RandomFlip'),
-            dict(type='RandomSlide'),
+            dict(type='RandomPasserby'),
+            dict(type='RandomSlide', prob=0.15),
             dict(type='RandomZoom'),
-            dict(type='RandomLighting'),
+            dict(type='RandomLighting', invert=0.25),
         ],
     )
 )

@@ -10,12 +10,16 @@ from torch.utils.data import DataLoader, default_collate
 
 from mmvidpred.engine.distributed import unwrap
 from mmvidpred.engine.schedule import Stage
+from mmvidpred.io.files import write_arrays
+from mmvidpred.io.pixels import to_uint8
 from mmvidpred.registry import HOOKS
 
 
 @HOOKS.register_module()
 class PreviewHook(Hook):
     """Draws the same few clips into ``previews/`` as training goes, and test clips at the end.
+
+    The test clips also go to ``examples.npz``, for ``mmvidpred compare``.
 
     Args:
         clips: How many, evenly spread over the validation or test set; 0 draws nothing.
@@ -44,20 +48,25 @@ class PreviewHook(Hook):
         path = Path(runner.work_dir) / 'previews' / f'{runner.iter:07}_{stage.name}.png'
         self._draw(runner, loader, 'preview', path, step=runner.iter)
 
+    @master_only
     def after_test(self, runner: Any) -> None:
         path = Path(self.out_dir or Path(runner.work_dir) / 'pictures') / 'test.png'
-        self._draw(runner, runner.test_dataloader, 'test', path, animate=True, show=self.show)
-        if self.clips:
+        loader, kept = runner.test_dataloader, Path(runner.work_dir) / 'examples.npz'
+        kept.unlink(missing_ok=True)
+        if samples := self._draw(runner, loader, 'test', path, animate=True, show=self.show):
+            keys = 'context', 'gt_future', 'pred_future'
+            write_arrays(kept, {key: [to_uint8(s.get(key)) for s in samples] for key in keys})
             runner.logger.info(f'Truth beside prediction: {path} and {path.with_suffix(".gif")}')
 
     @master_only
-    def _draw(self, runner: Any, loader: DataLoader, name: str, path: Path, **how: Any) -> None:
+    def _draw(self, runner: Any, loader: DataLoader, name: str, path: Path, **how: Any) -> list:
         dataset: Any = loader.dataset
         count = min(self.clips, len(dataset))
         if not count:
-            return
+            return []
         clips = [dataset[(2 * i + 1) * len(dataset) // (2 * count)] for i in range(count)]
         model = unwrap(runner.model).eval()
         with torch.no_grad():
             samples = model.test_step(default_collate(clips))
         runner.visualizer.add_datasample(name, samples, out_file=path, **how)
+        return samples

@@ -9,6 +9,7 @@ from mmvidpred.models.backbones.encoders import (
 )
 from mmvidpred.models.backbones.gsta import GSTATranslator
 from mmvidpred.models.backbones.lstm import PoseLSTM, WindowLSTM
+from mmvidpred.models.backbones.paths import PathLSTM
 
 __all__ = [
     'BlockEncoder',
@@ -16,6 +17,7 @@ __all__ = [
     'DCGANEncoder',
     'FoldedEncoder',
     'GSTATranslator',
+    'PathLSTM',
     'PoseLSTM',
     'VectorEncoder',
     'WindowLSTM',

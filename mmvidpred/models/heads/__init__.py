@@ -9,6 +9,7 @@ from mmvidpred.models.heads.generators import (
     FusionGenerator,
     WarpingGenerator,
 )
+from mmvidpred.models.heads.layered import LayeredGenerator
 
 __all__ = [
     'BlockGenerator',
@@ -17,6 +18,7 @@ __all__ = [
     'FoldedDecoder',
     'FrameCritic',
     'FusionGenerator',
+    'LayeredGenerator',
     'MotionGuidedConnection',
     'PatchCritic',
     'PlainSkip',

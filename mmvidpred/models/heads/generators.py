@@ -130,21 +130,35 @@ class WarpingGenerator(nn.Module):
         self.mask_and_paint = zeroed(nn.Conv2d(widths[-1], (1 + channels) * self.fold**2, 1))
 
     def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
+        x = self._features(content, motion)
+        grey = reference.mean((2, 3), keepdim=True)[:, None]
+        return self._paint(x, motion, self._deform(x, motion, reference), grey)
+
+    def _features(self, content: Sequence[Tensor], motion: Tensor) -> Tensor:
+        """``(B T) C h w``, at the content encoder's finest level."""
         code, coarsest, *finer = reversed(content)
-        steps, motion = motion.shape[:2], motion.flatten(0, 1)
+        motion = motion.flatten(0, 1)
         grid = coarsest.shape[-2:]
         x = resize(self.from_motion(motion), grid) + self.connections[0](coarsest, motion)
         x = self.blocks(add_per_clip(x, resize(self.from_content(code), grid)))
         for level, skip in enumerate(finer):
             x = self.enlarge[level](x) + self.connections[level + 1](skip, motion)
             x = self.refine[level](F.leaky_relu(x, SLOPE))
+        return x
 
+    def _planes(self, folded: Tensor, motion: Tensor) -> Tensor:
+        """``B T C H W`` at the frame's size."""
+        planes = F.pixel_shuffle(folded.contiguous(), self.fold)
+        return planes.float().unflatten(0, motion.shape[:2])
+
+    def _deform(self, x: Tensor, motion: Tensor, reference: Tensor) -> Tensor:
         displacement = self.reach * self.displacement(x).float().contiguous()  # (B T) 2 h w
-        moved = warp(reference, resize(displacement, reference.shape[-2:]).unflatten(0, steps))
-        layers = F.pixel_shuffle(self.mask_and_paint(x).contiguous(), self.fold).float()
-        mask, paint = layers.unflatten(0, steps).tensor_split([1], dim=2)  # B T 1|C H W
-        background = reference.mean((2, 3), keepdim=True)[:, None]
-        return torch.lerp(moved, background + paint, (MASK_GAIN * mask - 2).sigmoid())
+        displacement = resize(displacement, reference.shape[-2:])
+        return warp(reference, displacement.unflatten(0, motion.shape[:2]))
+
+    def _paint(self, x: Tensor, motion: Tensor, frames: Tensor, ground: Tensor) -> Tensor:
+        mask, paint = self._planes(self.mask_and_paint(x), motion).tensor_split([1], dim=2)
+        return torch.lerp(frames, ground + paint, (MASK_GAIN * mask - 2).sigmoid())
 
 
 @MODELS.register_module()

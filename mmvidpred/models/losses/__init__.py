@@ -2,6 +2,7 @@
 
 from mmvidpred.models.losses.adversarial import AdversarialLoss
 from mmvidpred.models.losses.consistency import ConsistencyLoss
+from mmvidpred.models.losses.path import PathLoss
 from mmvidpred.models.losses.pixel import GradientDifferenceLoss, L1Loss, LogMSELoss, MSELoss
 from mmvidpred.models.losses.shuffle import ShuffleLoss
 
@@ -12,5 +13,6 @@ __all__ = [
     'L1Loss',
     'LogMSELoss',
     'MSELoss',
+    'PathLoss',
     'ShuffleLoss',
 ]

@@ -8,11 +8,12 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from mmvidpred.errors import UserError
-from mmvidpred.models.base import DisentangledPredictor, Features, Losses
+from mmvidpred.models.base import Features, Losses
 from mmvidpred.models.building import build_encoder, build_part
+from mmvidpred.models.layered import LayeredPredictor
 from mmvidpred.models.layers import codes_of
 from mmvidpred.registry import MODELS
-from mmvidpred.structures import Batch, take
+from mmvidpred.structures import Batch, Layers, take
 
 OFFSETS, ADJACENT, DISTANT, TARGETS = range(4)  # streams of random numbers
 
@@ -23,7 +24,7 @@ def pair(first: Tensor, others: Tensor) -> Tensor:
 
 
 @MODELS.register_module()
-class MSNet(DisentangledPredictor):
+class MSNet(LayeredPredictor):
     """Content and motion codes of frame pairs, each kept free of the other by a critic.
 
     The *reference* is the last context frame. A motion code says how to get from it to
@@ -51,6 +52,7 @@ class MSNet(DisentangledPredictor):
         'motion_critic',
         'latent',
         'pixel',
+        'path',
     )
     training_options = ('offsets', 'targets')
 
@@ -72,15 +74,11 @@ class MSNet(DisentangledPredictor):
         super().__init__(**clip_args)
         self.offsets, self.targets = offsets, targets
         size, channels = self.clip.size, self.clip.channels
-        self.content_encoder, content_shapes = build_encoder(content_encoder, 2 * channels, size)
-        self.motion_encoder, (*_, code) = build_encoder(motion_encoder, 2 * channels, size)
-        self.generator = build_part(
-            generator,
-            content_shapes=content_shapes,
-            motion_shape=code,
-            channels=channels,
-            size=size,
+        self.content_encoder, content_shapes = build_encoder(
+            content_encoder, 2 * channels + self.still_channels, size
         )
+        self.motion_encoder, (*_, code) = build_encoder(motion_encoder, 2 * channels, size)
+        self.generator = self._build_generator(generator, content_shapes, code)
         self.lstm = build_part(lstm, code_shape=code)
         self.frame_critic = self.optional_part(
             'frame_critic', frame_critic, in_channels=2 * channels, size=size
@@ -95,21 +93,30 @@ class MSNet(DisentangledPredictor):
         self.adversarial_loss = build_part(adversarial_loss)
 
     def extrapolate(self, context: Tensor, horizon: int) -> Tensor:
-        motion = self._forecast(context, horizon)
-        return self.render(context, motion)
+        layers = self.track(context)
+        paths = self._forecast_paths(layers, horizon)
+        motion = self._with_paths(self._forecast(context, horizon), paths)
+        return self.decode_in_pieces(self._pair_content(context, layers), motion, context[:, -1])
 
     def encode_content(self, context: Tensor) -> Features:
-        return self.content_encoder(context[:, -2:].flatten(1, 2))
+        return self._pair_content(context, self.track(context))
 
     def encode_motion(self, context: Tensor, future: Tensor) -> Tensor:
-        return codes_of(self.motion_encoder, pair(context[:, -1], future))
+        paths = self._tracked_paths(self.track(context), future)
+        return self._with_paths(self._pair_motion(context, future), paths)
 
     def decode(self, content: Features, motion: Tensor, reference: Tensor) -> Tensor:
         return self.generator(content, motion, reference)
 
+    def _pair_content(self, context: Tensor, layers: Layers | None) -> Features:
+        return self._content(context[:, -2:].flatten(1, 2), layers)
+
+    def _pair_motion(self, context: Tensor, frames: Tensor) -> Tensor:
+        return codes_of(self.motion_encoder, pair(context[:, -1], frames))
+
     def _forecast(self, context: Tensor, horizon: int) -> Tensor:
         """Eq. 11–12: the codes from the reference back to each context frame lead onwards."""
-        return self.lstm(self.encode_motion(context, context), horizon)
+        return self.lstm(self._pair_motion(context, context), horizon)
 
     def _reproduce(self, batch: Batch, content: Features) -> tuple[Tensor, Tensor]:
         """Frames at random offsets, regenerated from their true motion codes, and the originals."""
@@ -117,10 +124,10 @@ class MSNet(DisentangledPredictor):
         low, high = self.offsets or (-reference, batch.future.shape[1])
         if not -reference <= low <= high <= batch.future.shape[1]:
             raise UserError(f'model.offsets {self.offsets} reach outside the training clips')
-        target = take(
-            batch.frames, reference + low + batch.choose(self.targets, high - low + 1, OFFSETS)
-        )
-        motion = self.encode_motion(batch.context, target)
+        times = reference + low + batch.choose(self.targets, high - low + 1, OFFSETS)
+        target = take(batch.frames, times)
+        paths = None if batch.paths is None else take(batch.paths, times)
+        motion = self._with_paths(self._pair_motion(batch.context, target), paths)
         return self.decode(content, motion, batch.context[:, -1]), target
 
     def _judge_frames(self, batch: Batch, frames: Tensor) -> Tensor:
@@ -140,11 +147,12 @@ class MSNet(DisentangledPredictor):
         anchor, length = batch.context.shape[1] - 2, frames.shape[1]
         near = (torch.arange(length, device=frames.device) - anchor).abs() < 2
         partner = (batch.random(length, DISTANT) + near).argmin(dim=1, keepdim=True)
-        return codes_of(self.content_encoder, pair(frames[:, anchor], take(frames, partner)))[:, 0]
+        distant = pair(frames[:, anchor], take(frames, partner))
+        return self._content_codes(distant, batch.layers)[:, 0]
 
     def _suppression_terms(self, batch: Batch, content: Features, generated: Tensor) -> Losses:
         """All of eq. 1 but the pixel error."""
-        backwards = self.encode_content(batch.context[:, -2:].flip(1))
+        backwards = self._pair_content(batch.context[:, -2:].flip(1), batch.layers)
         losses = dict(reversal=F.mse_loss(content[-1].float(), backwards[-1].float()))  # eq. 4
         if self.frame_critic is not None:  # eq. 6
             logits = self._judge_frames(batch, generated)
@@ -159,14 +167,14 @@ class MSNet(DisentangledPredictor):
 
     def loss_reproduce(self, batch: Batch) -> Losses:
         """Eq. 1, for the encoders and the generator."""
-        content = self.encode_content(batch.context)
+        content = self._pair_content(batch.context, batch.layers)
         reproduced, target = self._reproduce(batch, content)
         error = self.pixel_loss(reproduced, target)  # eq. 3
         return dict(reconstruction=error, **self._suppression_terms(batch, content, reproduced))
 
     def loss_critics(self, batch: Batch) -> Losses:
         """Eq. 2, for the three discriminators."""
-        content, losses = self.encode_content(batch.context), {}
+        content, losses = self._pair_content(batch.context, batch.layers), {}
         if self.frame_critic is not None:  # eq. 5
             reproduced, target = self._reproduce(batch, content)
             real, fake = (self._judge_frames(batch, x) for x in (target, reproduced.detach()))
@@ -186,14 +194,16 @@ class MSNet(DisentangledPredictor):
         """Eq. 13, for the LSTM."""
         predicted = self._forecast(batch.context, batch.future.shape[1])
         with torch.no_grad():
-            target = self.encode_motion(batch.context, batch.future)
+            target = self._pair_motion(batch.context, batch.future)
         return dict(latent=F.mse_loss(predicted.float(), target.float()))
 
     def loss_joint(self, batch: Batch) -> Losses:
         """Eq. 1 on predicted frames in place of reproduced ones; not in the paper."""
-        horizon, content = batch.future.shape[1], self.encode_content(batch.context)
+        horizon, content = batch.future.shape[1], self._pair_content(batch.context, batch.layers)
         steps = batch.choose(self.targets, horizon, TARGETS)
-        motion = take(self._forecast(batch.context, horizon), steps)
+        paths = self._forecast_paths(batch.layers, horizon)
+        motion = take(self._with_paths(self._forecast(batch.context, horizon), paths), steps)
         predicted = self.decode(content, motion, batch.context[:, -1])
         error = self.pixel_loss(predicted, take(batch.future, steps))
-        return dict(pixel=error, **self._suppression_terms(batch, content, predicted))
+        suppression = self._suppression_terms(batch, content, predicted)
+        return dict(pixel=error, **self._path_terms(batch, paths), **suppression)

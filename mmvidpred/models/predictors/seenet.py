@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 
 from mmvidpred.errors import UserError
-from mmvidpred.models.base import DisentangledPredictor, Features, Losses
+from mmvidpred.models.base import Features, Losses
 from mmvidpred.models.building import build_encoder, build_part
+from mmvidpred.models.layered import LayeredPredictor
 from mmvidpred.models.layers import codes_of, over_time
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch, take
@@ -18,7 +19,7 @@ SUM_SCALE = 0.25
 
 
 @MODELS.register_module()
-class SEENet(DisentangledPredictor):
+class SEENet(LayeredPredictor):
     """Content from the last frame, motion from optical flow, and a critic of its order.
 
     Args:
@@ -43,6 +44,7 @@ class SEENet(DisentangledPredictor):
         'pixel',
         'adversarial',
         'frame_critic',
+        'path',
     )
     training_options = ('targets',)
 
@@ -71,20 +73,17 @@ class SEENet(DisentangledPredictor):
         self.flow_scale, self.accumulate, self.targets = flow_scale, accumulate, targets
         size, channels = self.clip.size, self.clip.channels
         self.flow = build_part(flow)
-        self.content_encoder, content_shapes = build_encoder(content_encoder, channels, size)
+        self.content_encoder, content_shapes = build_encoder(
+            content_encoder, channels + self.still_channels, size
+        )
         self.content_decoder = build_part(
             content_decoder, code_shape=content_shapes[-1], channels=channels, size=size
         )
         self.motion_encoder, (*_, code) = build_encoder(motion_encoder, 2, size)
         self.motion_decoder = build_part(motion_decoder, code_shape=code, channels=2, size=size)
         self.lstm = build_part(lstm, code_shape=code, window=self.clip.context - 1)
-        self.generator = build_part(
-            generator,
-            content_shapes=content_shapes,
-            motion_shape=(code[0] * (2 if accumulate else 1), *code[1:]),
-            channels=channels,
-            size=size,
-        )
+        motion_shape = (code[0] * (2 if accumulate else 1), *code[1:])
+        self.generator = self._build_generator(generator, content_shapes, motion_shape)
         self.shuffle_critic = self.optional_part(
             'shuffle_critic', shuffle_critic, code_shape=code, length=self.clip.length - 1
         )
@@ -103,15 +102,18 @@ class SEENet(DisentangledPredictor):
             flow = self.flow(context)
         if flow.shape[1] != context.shape[1] - 1:  # one more would show the first target
             raise UserError(f'flow must have {context.shape[1] - 1} steps, not {flow.shape[1]}')
-        motion = self._for_generator(self.lstm(self._encode_flow(flow), horizon))
-        return self.render(context, motion)
+        layers, reference = self.track(context), context[:, -1]
+        codes = self.lstm(self._encode_flow(flow), horizon)
+        motion = self._for_generator(codes, self._forecast_paths(layers, horizon))
+        return self.decode_in_pieces(self._content(reference, layers), motion, reference)
 
     def encode_content(self, context: Tensor) -> Features:
-        return self.content_encoder(context[:, -1])
+        return self._content(context[:, -1], self.track(context))
 
     def encode_motion(self, context: Tensor, future: Tensor) -> Tensor:
         flow = self.flow(torch.cat([context[:, -1:], future], dim=1))
-        return self._for_generator(self._encode_flow(flow))
+        paths = self._tracked_paths(self.track(context), future)
+        return self._for_generator(self._encode_flow(flow), paths)
 
     def decode(self, content: Features, motion: Tensor, reference: Tensor) -> Tensor:
         return self.generator(content, motion, reference)
@@ -122,12 +124,13 @@ class SEENet(DisentangledPredictor):
     def _encode_flow(self, flow: Tensor) -> Tensor:
         return codes_of(self.motion_encoder, self._as_image(flow))
 
-    def _for_generator(self, codes: Tensor) -> Tensor:
-        if not self.accumulate:
-            return codes
-        return torch.cat([codes, SUM_SCALE * codes.cumsum(dim=1).to(codes.dtype)], dim=2)
+    def _for_generator(self, codes: Tensor, paths: Tensor | None) -> Tensor:
+        if self.accumulate:
+            codes = torch.cat([codes, SUM_SCALE * codes.cumsum(dim=1).to(codes.dtype)], dim=2)
+        return self._with_paths(codes, paths)
 
     def prepare(self, batch: Batch) -> Batch:
+        batch = super().prepare(batch)
         return batch if batch.flow is not None else replace(batch, flow=self.flow(batch.frames))
 
     def _forecast(self, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -140,12 +143,13 @@ class SEENet(DisentangledPredictor):
         horizon = batch.future.shape[1]
         return batch.choose(self.targets or horizon, horizon, TARGETS)
 
-    def _generate(self, batch: Batch, predicted: Tensor) -> tuple[Tensor, Tensor]:
-        """Predicted frames and their targets."""
-        steps = self._target_steps(batch)
-        motion = take(self._for_generator(predicted), steps)
-        frames = self.decode(self.encode_content(batch.context), motion, batch.context[:, -1])
-        return frames, take(batch.future, steps)
+    def _generate(self, batch: Batch, predicted: Tensor) -> tuple[Tensor, Tensor, Losses]:
+        """Predicted frames, their targets, and the error of the paths that they follow."""
+        steps, reference = self._target_steps(batch), batch.context[:, -1]
+        paths = self._forecast_paths(batch.layers, batch.future.shape[1])
+        motion = take(self._for_generator(predicted, paths), steps)
+        frames = self.decode(self._content(reference, batch.layers), motion, reference)
+        return frames, take(batch.future, steps), self._path_terms(batch, paths)
 
     def _motion_terms(self, batch: Batch, observed: Tensor, predicted: Tensor) -> Losses:
         assert batch.flow is not None
@@ -160,8 +164,8 @@ class SEENet(DisentangledPredictor):
         return losses
 
     def _generator_terms(self, batch: Batch, predicted: Tensor) -> Losses:
-        frames, target = self._generate(batch, predicted)
-        losses = dict(pixel=self.pixel_loss(frames, target))
+        frames, target, losses = self._generate(batch, predicted)
+        losses['pixel'] = self.pixel_loss(frames, target)
         if self.frame_critic is not None:
             logits = self.frame_critic(frames.flatten(0, 1))
             losses['adversarial'] = self.adversarial_loss.deceive(logits)
@@ -173,7 +177,7 @@ class SEENet(DisentangledPredictor):
         pairs = frames.shape[1] // 2
         first = 2 * batch.choose(self.targets or pairs, pairs, PAIRS).sort().values
         frames = take(frames, torch.cat([first, first + 1], dim=1))
-        codes = codes_of(self.content_encoder, frames)
+        codes = self._content_codes(frames, batch.layers)
         decoded = over_time(self.content_decoder, codes)
         return dict(
             consistency=self.consistency_loss(*codes.chunk(2, dim=1), batch.video_ids),
@@ -199,6 +203,6 @@ class SEENet(DisentangledPredictor):
 
     def loss_critic(self, batch: Batch) -> Losses:
         """D's side of eq. 4."""
-        frames, target = self._generate(batch, self._forecast(batch)[1])
+        frames, target, _ = self._generate(batch, self._forecast(batch)[1])
         real, fake = (self.frame_critic(x.flatten(0, 1)) for x in (target, frames.detach()))
         return dict(frame_critic=self.adversarial_loss(real, fake))

@@ -1,0 +1,192 @@
+"""Time and peak memory of each method, through each interface, at each size. Linux only.
+
+Models are untrained and clips are drawn digits; neither changes the work. Training is one
+iteration of a recipe's last stage, without data loading.
+"""
+
+import argparse
+import csv
+import ctypes
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import torch
+from common import time_command
+from torch.utils.data import default_collate
+from torch.utils.flop_counter import FlopCounterMode
+
+from mmvidpred.apis import init_model
+from mmvidpred.apis.export import export_onnx
+from mmvidpred.config import load_config
+from mmvidpred.engine import VideoRunner
+from mmvidpred.engine.checkpoints import current_weights
+from mmvidpred.evaluation import FrameMetrics
+from mmvidpred.hardware import choose_dtype, reuse_freed_memory
+from mmvidpred.io.pixels import to_uint8
+from mmvidpred.io.weights import save_weights
+from mmvidpred.io.writing import write_frames
+
+SMALL = [f'{method}_kth_small' for method in ('simvp', 'convlstm', 'mcnet', 'drnet')]
+INTERFACES = ('train', 'test', 'predict', 'python', 'onnx')
+DEVICE = torch.device('cuda' if torch.cuda.is_available() else 'cpu')
+
+
+def measure(function: Callable[[], object], seconds: float) -> tuple[float, float]:
+    """The median time of the calls that fit in ``seconds`` after a first, and the peak MB."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path('/proc/self/clear_refs').write_text('5')  # forgets the peak
+    if DEVICE.type == 'cuda':
+        torch.cuda.reset_peak_memory_stats()
+    times: list[float] = []
+    while len(times) < 2 or sum(times[1:]) < seconds:
+        start = time.perf_counter()
+        function()
+        if DEVICE.type == 'cuda':
+            torch.cuda.synchronize()
+        times.append(time.perf_counter() - start)
+    if DEVICE.type == 'cuda':
+        return float(np.median(times[1:])), torch.cuda.max_memory_allocated() / 2**20
+    peak = re.findall(r'VmHWM:\s*(\d+)', Path('/proc/self/status').read_text())[0]
+    return float(np.median(times[1:])), int(peak) / 1024
+
+
+def operations(function: Callable[[], object]) -> int:
+    with FlopCounterMode(display=False) as counter:
+        function()
+    return counter.get_total_flops()
+
+
+def convolution_ceiling() -> float:
+    """The operations a second at which this device trains one wide 3×3 convolution."""
+    dtype, (clips, width) = (
+        choose_dtype('auto', DEVICE),
+        (16, 128 if DEVICE.type == 'cpu' else 1024),
+    )
+    layout = dict(device=DEVICE, dtype=dtype, memory_format=torch.channels_last)
+    layer = torch.nn.Conv2d(width, width, 3, padding=1).to(**layout)
+    x = torch.randn(clips, width, 32, 32).to(**layout).requires_grad_()
+
+    def step() -> None:
+        torch.autograd.grad(layer(x), [x, layer.weight], x)
+
+    return operations(step) / measure(step, 1)[0]
+
+
+class Subject:
+    """One config at one size. Each interface returns the function to time."""
+
+    def __init__(self, config: str, size: int, args: argparse.Namespace, folder: Path) -> None:
+        self.folder, self.horizon = folder, args.horizon
+        options = dict(work_dir=str(folder), log_level='ERROR', val_cfg=None, val_evaluator=None)
+        cfg = load_config(config, {**options, 'clip': dict(size=size, horizon=args.horizon)})
+        if args.precision:
+            cfg.model.precision = cfg.train_cfg.precision = args.precision
+        cfg.val_dataloader = None
+        cfg.train_dataloader.dataset = dict(type='DrawnDigits', split='train')
+        self.runner = VideoRunner.from_cfg(cfg)
+        self.weights = folder / 'model.safetensors'
+        save_weights(self.weights, current_weights(self.runner, 0))
+        self.model = init_model(self.weights, DEVICE.type)
+
+    def clips(self, batch: int) -> dict:
+        dataset = self.runner.train_dataloader.dataset
+        return default_collate([dataset[index] for index in range(batch)])
+
+    def train(self, data: dict) -> Callable[[], object]:
+        """Updates that run every n-th iteration do so here too, over n calls."""
+        loop, model = self.runner.train_loop, self.runner.model.train()
+        stage = loop.stages[-1]
+        steps = [loop.steps[f'{stage.name}.{name}'] for name in stage.sequence]
+        self.cycle = max(step.update.every for step in steps)
+
+        def iterations() -> None:
+            for number in range(self.cycle):
+                batch = model.prepare(model.data_preprocessor(data)['data_samples'])
+                for step in steps:
+                    if number % step.update.every == 0:
+                        for name, part in model.named_children():  # as FreezeHook does
+                            part.requires_grad_(name in step.update.parts)
+                        step.train([batch])
+
+        return iterations
+
+    def test(self, data: dict) -> Callable[[], object]:
+        data = {key: value for key, value in data.items() if key != 'flow'}
+        return lambda: FrameMetrics().process(
+            data, [sample.to_dict() for sample in self.model.test_step(data)]
+        )
+
+    def python(self, data: dict) -> Callable[[], object]:
+        context = data['inputs'].to(DEVICE) / 255
+        return lambda: self.model.predict(context, self.horizon)
+
+    @cached_property
+    def session(self) -> object:
+        import onnxruntime
+
+        export_onnx(init_model(self.weights), self.folder / 'model.onnx')
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = torch.get_num_threads()
+        return onnxruntime.InferenceSession(self.folder / 'model.onnx', options)
+
+    def onnx(self, data: dict) -> Callable[[], object]:
+        """On the CPU and in float32 everywhere; SEE-Net's flow is included."""
+        context, session = data['inputs'] / 255, self.session
+        inputs = dict(context=lambda: context, flow=lambda: self.model.flow(context))
+        names = [entry.name for entry in session.get_inputs()]
+        return lambda: session.run(None, {name: inputs[name]().numpy() for name in names})
+
+    def predict(self) -> tuple[float, float]:
+        """A cold start of the command, from a video file to a video file."""
+        frames = to_uint8(self.clips(1)['inputs'][0] / 255)
+        write_frames(self.folder / 'in.mp4', frames, len(frames), 25)
+        files = self.weights, self.folder / 'in.mp4', '--out', self.folder / 'out.mp4'
+        return time_command('predict', *files, repeats=1)
+
+
+def main(args: argparse.Namespace) -> None:
+    reuse_freed_memory()
+    ceiling, table = convolution_ceiling(), csv.writer(sys.stdout, lineterminator='\n')
+    print(
+        f'{DEVICE}, {torch.get_num_threads()} threads: {ceiling / 1e9:,.0f} GFLOP/s',
+        file=sys.stderr,
+    )
+    table.writerow(['config', 'size', 'interface', 'batch', 'ms_a_clip', 'peak_mb', 'of_ceiling'])
+    for config, size in product(args.configs, args.sizes):
+        with tempfile.TemporaryDirectory() as folder:
+            subject = Subject(config, size, args, Path(folder))
+            for interface, batch in product(args.interfaces, args.batches):
+                share = ''
+                if interface == 'predict':
+                    if batch > 1:  # the command takes one input
+                        continue
+                    seconds, peak = subject.predict()
+                else:
+                    function = getattr(subject, interface)(subject.clips(batch))
+                    seconds, peak = measure(function, args.seconds)
+                if interface == 'train':
+                    work = batch * operations(subject.train(subject.clips(1)))
+                    share, seconds = f'{work / seconds / ceiling:.1%}', seconds / subject.cycle
+                milliseconds = f'{seconds / batch * 1e3:.2f}'
+                table.writerow([config, size, interface, batch, milliseconds, round(peak), share])
+                sys.stdout.flush()
+
+
+if __name__ == '__main__':
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add('configs', nargs='*', default=['msnet_kth_subset', 'seenet_kth_subset', *SMALL])
+    add('--sizes', nargs='+', type=int, default=[64, 128, 512])
+    add('--batches', nargs='+', type=int, default=[1, 16])
+    add('--interfaces', nargs='+', choices=INTERFACES, default=INTERFACES)
+    add('--horizon', type=int, default=10)
+    add('--precision', help="default: the config's own, for training and for prediction")
+    add('--seconds', type=float, default=0.5, help='the least to spend on each case')
+    main(parser.parse_args())
