@@ -76,7 +76,7 @@ def convolution_ceiling() -> float:
     def step() -> None:
         torch.autograd.grad(layer(x), [x, layer.weight], x)
 
-    return operations(step) / measure(step, 1)[0]
+    return 3 * 2 * x.numel() * width * 9 / measure(step, 1)[0]  # forward and two gradients
 
 
 class Subject:

@@ -45,9 +45,24 @@ Models:
   Config: configs/msnet/msnet_mmnist.py
   Metadata:
     Training Data: Moving MNIST
+- Name: msnet_mmnist_no_content_critic
+  In Collection: MSnet
+  Config: configs/msnet/msnet_mmnist_no_content_critic.py
+  Metadata:
+    Training Data: Moving MNIST
+- Name: msnet_mmnist_no_motion_critic
+  In Collection: MSnet
+  Config: configs/msnet/msnet_mmnist_no_motion_critic.py
+  Metadata:
+    Training Data: Moving MNIST
 - Name: msnet_mmnist_paper
   In Collection: MSnet
   Config: configs/msnet/msnet_mmnist_paper.py
+  Metadata:
+    Training Data: Moving MNIST
+- Name: msnet_mmnist_plain_skips
+  In Collection: MSnet
+  Config: configs/msnet/msnet_mmnist_plain_skips.py
   Metadata:
     Training Data: Moving MNIST
 - Name: msnet_videos

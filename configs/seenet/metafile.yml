@@ -30,6 +30,11 @@ Models:
   Config: configs/seenet/seenet_kth_subset.py
   Metadata:
     Training Data: KTH subset
+- Name: seenet_kth_subset_no_shuffle_critic
+  In Collection: SEE-Net
+  Config: configs/seenet/seenet_kth_subset_no_shuffle_critic.py
+  Metadata:
+    Training Data: KTH subset
 - Name: seenet_mmnist
   In Collection: SEE-Net
   Config: configs/seenet/seenet_mmnist.py
@@ -38,6 +43,11 @@ Models:
 - Name: seenet_mmnist_dis
   In Collection: SEE-Net
   Config: configs/seenet/seenet_mmnist_dis.py
+  Metadata:
+    Training Data: Moving MNIST
+- Name: seenet_mmnist_dis_no_shuffle_critic
+  In Collection: SEE-Net
+  Config: configs/seenet/seenet_mmnist_dis_no_shuffle_critic.py
   Metadata:
     Training Data: Moving MNIST
 - Name: seenet_mmnist_paper

@@ -18,8 +18,10 @@ def score_of(probabilities: Tensor) -> float:
 
 
 @torch.no_grad()
-def inception_score(model: BasePredictor, classifier: ActionClassifier, clips: Clips) -> dict:
-    """Score each window of the future that fits the classifier: real, predicted and copied."""
+def class_probabilities(
+    model: BasePredictor, classifier: ActionClassifier, clips: Clips
+) -> dict[str, Tensor]:
+    """``clips classes`` for each window that fits the classifier: real, predicted and copied."""
     if not isinstance(classifier, ActionClassifier):
         raise UserError('the classifier must be one trained from an action_kth config')
     clip, horizon = classifier.clip, clips.future.shape[1]
@@ -41,9 +43,14 @@ def inception_score(model: BasePredictor, classifier: ActionClassifier, clips: C
                 found[f'{name}, frames {first + 1}–{first + clip.context}'].append(
                     logits.softmax(1).cpu()
                 )
-    labels, report = torch.from_numpy(clips.labels[classifier.label]), {}
-    for name, parts in found.items():
-        probabilities = torch.cat(parts)
+    return {name: torch.cat(parts) for name, parts in found.items()}
+
+
+def inception_score(model: BasePredictor, classifier: ActionClassifier, clips: Clips) -> dict:
+    """The score of each window of the future, and the classifier's accuracy on it."""
+    report = {}
+    for name, probabilities in class_probabilities(model, classifier, clips).items():
+        labels = torch.from_numpy(clips.labels[classifier.label])
         accuracy = float((probabilities.argmax(dim=1) == labels).float().mean())
         report[name] = dict(inception_score=score_of(probabilities), accuracy=accuracy)
     return report

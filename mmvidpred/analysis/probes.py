@@ -26,11 +26,8 @@ def untrained_copy(model: DisentangledPredictor, seed: int = 0) -> DisentangledP
     return copy
 
 
-def probe(codes: np.ndarray, labels: np.ndarray, videos: np.ndarray) -> tuple[float, float]:
-    """The accuracy of a ridge classifier on videos it was not fitted to, and chance.
-
-    Chance is the share of the commonest label.
-    """
+def guess_labels(codes: np.ndarray, labels: np.ndarray, videos: np.ndarray) -> np.ndarray:
+    """Each clip's label, by a ridge classifier that was fitted to other videos."""
     from sklearn.linear_model import RidgeClassifierCV
     from sklearn.model_selection import GroupKFold
 
@@ -45,6 +42,12 @@ def probe(codes: np.ndarray, labels: np.ndarray, videos: np.ndarray) -> tuple[fl
         else:
             classifier = RidgeClassifierCV(np.logspace(-2, 2, 5)).fit(codes[fit], labels[fit])
             guesses[held] = classifier.predict(codes[held])
+    return guesses
+
+
+def probe(codes: np.ndarray, labels: np.ndarray, videos: np.ndarray) -> tuple[float, float]:
+    """The accuracy of :func:`guess_labels`, and chance: the share of the commonest label."""
+    guesses = guess_labels(codes, labels, videos)
     return float((guesses == labels).mean()), float(np.bincount(labels).max() / len(labels))
 
 

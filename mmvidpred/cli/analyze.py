@@ -8,7 +8,7 @@ from typing import Any
 from mmvidpred.cli.options import add_config_options, config_from
 from mmvidpred.errors import UserError
 
-ANALYSES = ('reproduction', 'retrieval', 'tsne', 'swaps', 'probes', 'inception')
+ANALYSES = ('reproduction', 'retrieval', 'tsne', 'swaps', 'probes', 'ghosts', 'inception')
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,17 +37,21 @@ def run(args: Namespace) -> None:
 
     model: Any = init_predictor(args.weights, args.device, cfg)
     clips = cache(lambda: analysis.load_clips(cfg, args.splits, args.max_clips))
-    codes = cache(
-        lambda: analysis.encode(
-            model, analysis.load_clips(cfg, args.splits, args.max_clips, one_digit=True)
-        )
-    )
+
+    @cache
+    def codes() -> analysis.Codes:
+        if 'digit' not in clips().labels:
+            return analysis.encode(model, clips())
+        single = analysis.load_clips(cfg, args.splits, args.max_clips, one_digit=True)
+        return analysis.encode(model, single)
+
     experiments = dict(
         reproduction=lambda: (clips(), analysis.reproduction(model, clips(), out)),
         retrieval=lambda: (codes().clips, analysis.retrieval(codes(), out)),
         tsne=lambda: (codes().clips, analysis.tsne(codes(), out)),
         swaps=lambda: (clips(), analysis.swaps(model, clips(), out)),
         probes=lambda: (codes().clips, analysis.probes(model, codes())),
+        ghosts=lambda: (clips(), analysis.ghosts(model, clips())),
         inception=lambda: (
             clips(),
             analysis.inception_score(model, init_model(args.classifier, args.device), clips()),

@@ -43,7 +43,7 @@ def format_report(report: Mapping[str, Any]) -> str:
 def format_rows(rows: Mapping[str, Mapping[str, Any]]) -> str:
     """A table of any numbers, with the first row's keys as headings."""
     if not rows:
-        return '(no labels to score)'
+        return '(these clips have nothing to score)'
     width, headings = max(map(len, rows)), list(next(iter(rows.values())))
     lines = [f'{"":{width}}' + ''.join(f'  {heading:>15}' for heading in headings)]
     for label, row in rows.items():

@@ -38,12 +38,19 @@ def _typical_colour(frame: Tensor) -> Tensor:
     return samples[..., samples.shape[-1] // 2, None, None]
 
 
+def _dilate(maps: Tensor) -> Tensor:
+    """The maximum over 5×5 pixels; ``max_pool2d`` is ten times slower on one channel."""
+    for axis in (-2, -1, -2, -1):
+        maps = torch.maximum(maps, torch.maximum(maps.roll(1, axis), maps.roll(-1, axis)))
+    return maps
+
+
 def _uncover(ground: Tensor, trace: Tensor, path: Tensor) -> Tensor:
     """Fade what a slow layer hid from the first frame to the last, and so passed for ground."""
     at_first = align(trace[:, None], -path[:, :1])[:, 0]
     hidden = common_part(torch.stack([trace, at_first], 1)).abs()
     travelled = path[:, 0].abs().amax(1) > max(ground.shape[-2:]) * LEAST_TRAVEL
-    fade = 4 * (F.max_pool2d(hidden, 5, 1, 2) - NOISE).relu() * travelled[:, None, None, None]
+    fade = 4 * (_dilate(hidden) - NOISE).relu() * travelled[:, None, None, None]
     return ground - ground.clamp(-fade, fade)
 
 

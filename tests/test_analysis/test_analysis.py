@@ -5,6 +5,7 @@ import pytest
 import torch
 from support import CLIP, saved, tiny
 
+from mmvidpred.analysis.ghosts import remains
 from mmvidpred.analysis.inception import score_of
 from mmvidpred.analysis.neighbours import nearest
 from mmvidpred.analysis.probes import probe
@@ -16,6 +17,15 @@ def test_inception_score_by_hand():
     assert score_of(torch.eye(6)) == pytest.approx(6)
     assert score_of(torch.eye(6)[[0, 0, 0]]) == pytest.approx(1)
     assert score_of(torch.tensor([[0.8, 0.2], [0.2, 0.8]])) == pytest.approx(1.6**0.8 * 0.4**0.2)
+
+
+def test_ghosts_by_hand():
+    clip = torch.eye(8)[None, :, None, None]  # a dot that moves on by one pixel a frame
+    context, future = clip[:, :5], clip[:, 5:]
+    copied = context[:, -1:].expand_as(future)
+    for predicted, kept in ((future, 0), (0 * future, 0), (copied, 3), (future + copied / 2, 1.5)):
+        assert remains(context, future, predicted).tolist() == [[kept, 3]]
+        assert remains(1 - context, 1 - future, 1 - predicted).tolist() == [[kept, 3]]
 
 
 def test_retrieval_leaves_out_the_querys_video():

@@ -34,6 +34,10 @@ from mmvidpred.registry import MODELS
 MASK_GAIN = 8  # a mask that is slow to open fully leaves a ghost
 
 
+def gate(logits: Tensor, gain: float, bias: float | Tensor) -> Tensor:
+    return (gain * logits).add_(bias).sigmoid_()
+
+
 def _connections(cfg: dict | None, widths: Sequence[int], motion_shape: Shape) -> nn.ModuleList:
     cfg = cfg or dict(type='MotionGuidedConnection')
     return nn.ModuleList(
@@ -158,7 +162,7 @@ class WarpingGenerator(nn.Module):
 
     def _paint(self, x: Tensor, motion: Tensor, frames: Tensor, ground: Tensor) -> Tensor:
         mask, paint = self._planes(self.mask_and_paint(x), motion).tensor_split([1], dim=2)
-        return torch.lerp(frames, ground + paint, (MASK_GAIN * mask - 2).sigmoid())
+        return torch.lerp(frames, ground + paint, gate(mask, MASK_GAIN, -2))
 
 
 @MODELS.register_module()

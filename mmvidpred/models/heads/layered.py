@@ -7,10 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from mmvidpred.models.building import Shape
-from mmvidpred.models.heads.generators import MASK_GAIN, WarpingGenerator
+from mmvidpred.models.heads.generators import MASK_GAIN, WarpingGenerator, gate
 from mmvidpred.models.layers import zeroed
 from mmvidpred.registry import MODELS
 
+LOOK_GAIN = 4
 CORE_GAIN, OPACITY_BIAS = 24, -4  # at first a layer is opaque where its core stands out
 
 
@@ -20,6 +21,8 @@ def _shift_matrices(distance: Tensor, spread: Tensor, side: int) -> Tensor:
     deviations = ((moves - distance[..., None]) / spread[..., None]).square()
     # The last of these, further than any pixel can go, keeps what leaves the frame.
     chances = (-0.5 * (deviations - deviations.amin(-1, True).detach()).clamp(max=40)).softmax(-1)
+    if torch.is_autocast_enabled(distance.device.type):  # while they are few
+        chances = chances.to(torch.get_autocast_dtype(distance.device.type))
     # Reading rows of 2·side as rows of 2·side − 1 moves each one along by one.
     rows = chances[..., None, :].expand(*chances.shape[:-1], side, 2 * side).flatten(-2)
     skewed = rows[..., : side * (2 * side - 1)].unflatten(-1, (side, 2 * side - 1))
@@ -68,12 +71,12 @@ class LayeredGenerator(WarpingGenerator):
         linger, *gates = self._planes(self.gates(x), motion).split(1, dim=2)
 
         frames, cut = self._deform(x, motion, reference), []
-        frames = torch.lerp(frames, mean, (MASK_GAIN * linger - 2).sigmoid())
+        frames = torch.lerp(frames, mean, gate(linger, MASK_GAIN, -2))
         for k in range(self.layer_count):
             core, look = of_layers[k] - 0.5, of_layers[self.layer_count + k]
             cue = CORE_GAIN * core.abs().amax(2, True) + OPACITY_BIAS
-            opacity = torch.add(cue, gates[2 * k], alpha=MASK_GAIN).sigmoid()
-            colour = torch.lerp(reference[:, None], look, (4 * gates[2 * k + 1] - 1).sigmoid())
+            opacity = gate(gates[2 * k], MASK_GAIN, cue)
+            colour = torch.lerp(reference[:, None], look, gate(gates[2 * k + 1], LOOK_GAIN, -1))
             cut.append(torch.cat([opacity, opacity * colour], dim=2))
             frames = torch.lerp(frames, background, opacity)
         frames = self._paint(x, motion, frames, background.mean(-1, True))

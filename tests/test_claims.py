@@ -1,0 +1,69 @@
+"""The study in benchmarks/claims."""
+
+import importlib
+
+import numpy as np
+import pytest
+import torch
+from scipy import stats
+from support import ROOT, saved, tiny
+
+from mmvidpred.analysis.inception import score_of
+from mmvidpred.apis.running import test as run_test
+from mmvidpred.config import differences, load_config, plain
+
+
+@pytest.fixture
+def study(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / 'benchmarks' / 'claims')
+    return importlib.import_module
+
+
+def test_each_ablation_changes_one_setting(study):
+    plan = study('plan')
+    assert len(plan.jobs()) == 42
+    for job in {job._replace(seed=0) for job in plan.jobs() if '_' in job.role}:
+        whole = plan.RECIPES[job.data][job.role.split('_')[0]][0]
+        configs = (plain(load_config(name).to_dict()) for name in (whole, job.config))
+        assert len(list(differences(*configs))) == 1
+
+
+def test_the_margin_over_seeds_is_students(study):
+    ours, theirs = np.array([1.0, 1.3, 1.1]), np.array([0.9, 0.5, 0.8])
+    gap, margin = study('verdicts').difference(*(np.tile(x[:, None], 9) for x in (ours, theirs)))
+    expected = stats.ttest_ind(ours, theirs).confidence_interval()
+    assert (gap - margin, gap + margin) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ('ghost', 'over_seeds', 'over_videos', 'verdict'),
+    [
+        (0.2, 0.01, 0.01, 'supported'),
+        (0.8, 0.01, 0.01, 'not supported'),
+        (0.2, 0.5, 0.01, 'undecided'),
+        (0.2, 0.01, 0.5, 'undecided'),
+    ],
+)
+def test_a_difference_must_exceed_both_spreads(study, ghost, over_seeds, over_videos, verdict):
+    videos = over_videos * np.array([0, -1, 1])
+    ours = [dict(ghost=ghost + over_seeds * seed + videos) for seed in (-1, 0, 1)]
+    evidence = dict(msnet=ours, msnet_plain_skips=[dict(ghost=np.full(3, 0.5))] * 3, seenet=[{}])
+    assert f'plain skips: {verdict}\n' in '\n'.join(study('verdicts').report(dict(kth=evidence)))
+
+
+def test_resampled_inception_is_the_inception_score(study):
+    chances = torch.rand(9, 6).softmax(1)
+    means = torch.cat([chances, chances.xlogy(chances).sum(1, keepdim=True)], 1).mean(0, True)
+    assert study('evidence').inception_of(means.numpy()) == pytest.approx(score_of(chances))
+
+
+def test_measures_a_run(study, trained, tmp_path):
+    cfg = tiny('msnet', tmp_path, {'test_dataloader.dataset.clips': 12})
+    scores = run_test(cfg, trained('msnet'))
+    (tmp_path / 'model.safetensors').symlink_to(trained('msnet') / 'model.safetensors')
+    (tmp_path / 'msnet.py').symlink_to(saved(cfg, tmp_path))
+    found = study('evidence').measure(tmp_path, 'msnet')
+    assert found['psnr'][0] == pytest.approx(scores['psnr'])
+    assert {m for parts in study('plan').CLAIMS.values() for *_, m in parts} - found.keys() == {
+        'inception'
+    }
