@@ -7,7 +7,6 @@ iteration of a recipe's last stage, without data loading.
 import argparse
 import csv
 import ctypes
-import re
 import sys
 import tempfile
 import time
@@ -18,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from common import time_command
+from common import peak_megabytes, time_command
 from torch.utils.data import default_collate
 from torch.utils.flop_counter import FlopCounterMode
 
@@ -40,10 +39,11 @@ DEVICE = torch.device('cuda' if torch.cuda.is_available() else 'cpu')
 
 def measure(function: Callable[[], object], seconds: float) -> tuple[float, float]:
     """The median time of the calls that fit in ``seconds`` after a first, and the peak MB."""
-    ctypes.CDLL(None).malloc_trim(0)
-    Path('/proc/self/clear_refs').write_text('5')  # forgets the peak
     if DEVICE.type == 'cuda':
         torch.cuda.reset_peak_memory_stats()
+    else:
+        ctypes.CDLL(None).malloc_trim(0)
+        Path('/proc/self/clear_refs').write_text('5')  # forgets the peak
     times: list[float] = []
     while len(times) < 2 or sum(times[1:]) < seconds:
         start = time.perf_counter()
@@ -53,8 +53,7 @@ def measure(function: Callable[[], object], seconds: float) -> tuple[float, floa
         times.append(time.perf_counter() - start)
     if DEVICE.type == 'cuda':
         return float(np.median(times[1:])), torch.cuda.max_memory_allocated() / 2**20
-    peak = re.findall(r'VmHWM:\s*(\d+)', Path('/proc/self/status').read_text())[0]
-    return float(np.median(times[1:])), int(peak) / 1024
+    return float(np.median(times[1:])), peak_megabytes(Path('/proc/self/status').read_text())
 
 
 def operations(function: Callable[[], object]) -> int:

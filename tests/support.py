@@ -1,5 +1,6 @@
 """Tiny versions of the shipped configs, made-up videos, and a loopback server."""
 
+import gzip
 import socket
 import subprocess
 import sys
@@ -135,6 +136,11 @@ def write_video(path, frames, codec='libx264', pix_fmt='yuv420p', fps=25, rotati
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(frame))))
         container.mux(stream.encode())
     return Path(path)
+
+
+def write_idx(path, array):
+    header = bytes([0, 0, 8, array.ndim]) + np.array(array.shape, '>u4').tobytes()
+    path.write_bytes(gzip.compress(header + array.astype(np.uint8).tobytes()))
 
 
 class _Handler(BaseHTTPRequestHandler):

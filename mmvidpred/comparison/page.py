@@ -12,21 +12,23 @@ from mmvidpred.comparison.runs import Run
 from mmvidpred.visualization.drawing import captioned, tile
 from mmvidpred.visualization.visualizer import ANIMATION_FPS
 
-# Each film is a column of frames behind a window. One CSS clock keeps all in step; GIFs drift.
+# Each film is a column of frames behind a window. All start once the footer has loaded, and so
+# stay in step, as GIFs would not.
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; margin: 2em auto; max-width: 84em; padding: 0 1em;
   color: #111; background: #fff }
 .table { overflow-x: auto }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { padding: .3em .6em; border-bottom: 1px solid #ccc; text-align: right }
-td { white-space: nowrap }
+td { white-space: pre }
 tr > :nth-child(2) { text-align: left; white-space: normal; overflow-wrap: anywhere;
   min-width: 12em }
 body > img { max-width: 100% }
 section { display: flex; flex-wrap: wrap; gap: .8em; margin: 1.2em 0 }
 figure { margin: 0; width: 160px; font-size: 13px; overflow-wrap: anywhere }
 figure div { overflow: hidden }
-figure img { display: block; width: 100%; image-rendering: pixelated; animation: film infinite }
+figure img { display: block; width: 100%; image-rendering: pixelated }
+body:has(footer) figure img { animation-name: film; animation-iteration-count: infinite }
 #pause:checked ~ section img { animation-play-state: paused }
 @keyframes film { to { transform: translateY(-100%) } }
 """
@@ -70,7 +72,8 @@ def as_html(
     notes: Sequence[str], lines: Sequence[Sequence[str]], plot: np.ndarray, runs: Sequence[Run]
 ) -> str:
     def row(line: Sequence[str], tag: str) -> str:
-        return f'<tr>{"".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in line)}</tr>\n'
+        cells = *line[:2], *(cell.replace(' (', '\n(') for cell in line[2:])
+        return f'<tr>{"".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells)}</tr>\n'
 
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -88,5 +91,6 @@ def as_html(
 <h2>The same clips</h2>
 <input type="checkbox" id="pause"> <label for="pause">Pause</label>
 {_films(runs)}
+<footer>Blur and ghosts score well, so judge the frames too.</footer>
 </html>
 """

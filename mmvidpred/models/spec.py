@@ -75,5 +75,8 @@ def spec_for_weights(cfg: dict, stored: dict, source: object) -> dict:
         if key not in free and not key.split('.')[0].endswith('_loss') and stored
     ]
     if changes:
-        raise UserError(f'{source}: the weights do not fit this config: {min(changes, key=len)}')
+        raise UserError(
+            f'{source}: the weights do not fit this config: {min(changes, key=len)}. '
+            'Training leaves the config that fits in its work folder'
+        )
     return {**model_spec(cfg), **{key: stored[key] for key in stored.keys() & {'horizon'}}}

@@ -1,8 +1,4 @@
-"""Splitting a clip into a still background and layers that slide across it.
-
-The scheme follows the layered motion of Wang and Adelson (1994), and finds one dominant
-motion after another as Irani, Rousso and Peleg (1994) do.
-"""
+"""Splitting a clip into a still background and layers that slide across it."""
 
 import torch
 import torch.nn.functional as F
@@ -109,9 +105,8 @@ class LayerTracker(nn.Module):
         height, width = size = frames.shape[-2:]
         mirrored = templates.flip(-2, -1).roll((1, 1), (-2, -1))
         energy = templates.square().sum((2, 3, 4), keepdim=True) + 1e-3
-        spectra = torch.fft.rfft2(frames[:, None]) * torch.fft.rfft2(
-            (mirrored / energy)[:, :, None]
-        )
+        filters = torch.fft.rfft2((mirrored / energy)[:, :, None])
+        spectra = torch.fft.rfft2(frames[:, None]) * filters
         matches = torch.fft.irfft2(spectra, size).sum(3).flatten(0, 1).flatten(2)  # (B K) T (H W)
 
         reach = max(1, round(self.max_speed * max(size)))

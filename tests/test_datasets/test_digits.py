@@ -1,19 +1,13 @@
-import gzip
-
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from support import write_idx
 
 from mmvidpred.datasets import DrawnDigits, MovingMNIST, MovingMNISTFile
 from mmvidpred.datasets.bouncing import bounce
 from mmvidpred.errors import UserError
-
-
-def write_idx(path, array):
-    header = bytes([0, 0, 8, array.ndim]) + np.array(array.shape, '>u4').tobytes()
-    path.write_bytes(gzip.compress(header + array.astype(np.uint8).tobytes()))
 
 
 @pytest.fixture

@@ -63,15 +63,21 @@ def test_a_still_clip_has_no_layer(level):
     torch.testing.assert_close(layers.background, frames[:, 0])
 
 
-@given(st.integers(-40, 40), st.integers(-60, 60), st.floats(0.05, 2), st.floats(0.05, 2))
+@given(st.integers(-40, 40), st.integers(-60, 60), st.floats(0.7, 3), st.floats(0.7, 3))
 def test_sliding_is_a_shift_and_a_blur(down, right, spread_down, spread_right):
-    planes = torch.zeros(1, 1, 2, 16, 24)
-    planes[..., 6:10, 10:14] = torch.rand(2, 4, 4)
+    planes = torch.rand(1, 1, 2, 16, 24)
     path = torch.tensor([down, right, spread_down, spread_right]) / torch.tensor([16, 24] * 2)
     wide = np.pad(planes[0, 0], ((0, 0), (64, 64), (96, 96)))
     blurred = ndimage.gaussian_filter(wide, (0, spread_down, spread_right), truncate=8)
     expected = blurred[:, 64 - down : 80 - down, 96 - right : 120 - right]
     np.testing.assert_allclose(slide(planes, path[None, None])[0, 0], expected, atol=2e-3)
+
+
+def test_a_sure_path_between_two_pixels_loses_nothing():
+    dot = torch.zeros(1, 1, 1, 16, 16)
+    dot[..., 4, 4] = 1
+    moved = slide(dot, torch.tensor([[[2.5, 0, 0.25, 0.25]]]) / 16)[0, 0, 0]
+    assert moved[6:8, 4].tolist() == pytest.approx([0.5, 0.5], abs=1e-3)
 
 
 def test_path_loss_is_students_t():

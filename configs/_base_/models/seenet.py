@@ -26,7 +26,7 @@ model = dict(
 _content = ['content_encoder', 'content_decoder']
 _motion = ['motion_encoder', 'motion_decoder', 'lstm', 'shuffle_critic']
 train_cfg = dict(
-    weights=dict(consistency=1e-3, shuffle=1e-3, adversarial=0.01, path=0.02),
+    weights=dict(consistency=1e-3, shuffle=1e-3, adversarial=0.002, path=0.02),
     updates=dict(
         content=dict(parts=_content, objectives=['content']),
         motion=dict(parts=_motion, objectives=['motion']),

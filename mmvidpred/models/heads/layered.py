@@ -1,6 +1,7 @@
 """The generator of the recommended recipes: a picture that deforms, and layers that slide on it."""
 
 from collections.abc import Sequence
+from math import pi, sqrt
 from typing import Any
 
 import torch
@@ -17,16 +18,17 @@ CORE_GAIN, OPACITY_BIAS = 24, -4  # at first a layer is opaque where its core st
 
 def _shift_matrices(distance: Tensor, spread: Tensor, side: int) -> Tensor:
     """``... side side``: entry (i, j) is the chance that pixel j moves to i."""
-    moves = torch.arange(side - 1, -side - 1, -1, device=distance.device) / side
-    deviations = ((moves - distance[..., None]) / spread[..., None]).square()
-    # The last of these, further than any pixel can go, keeps what leaves the frame.
-    chances = (-0.5 * (deviations - deviations.amin(-1, True).detach()).clamp(max=40)).softmax(-1)
+    moves = torch.arange(side, -side - 1, -1, device=distance.device)
+    distance, spread = side * distance[..., None], side * spread[..., None]
+    density = (-0.5 * ((moves - distance) / spread).square().clamp(max=40)).exp()
+    # Its sum over all whole numbers is at least this, which counts what leaves the frame.
+    whole = sqrt(2 * pi) * spread * (1 - 2 * (-2 * (pi * spread).square().clamp(max=10)).exp())
+    chances = density / density.sum(-1, True).maximum(whole)
     if torch.is_autocast_enabled(distance.device.type):  # while they are few
         chances = chances.to(torch.get_autocast_dtype(distance.device.type))
-    # Reading rows of 2·side as rows of 2·side − 1 moves each one along by one.
-    rows = chances[..., None, :].expand(*chances.shape[:-1], side, 2 * side).flatten(-2)
-    skewed = rows[..., : side * (2 * side - 1)].unflatten(-1, (side, 2 * side - 1))
-    return skewed[..., side - 1 :]
+    # Reading rows of 2·side + 1 as rows of 2·side moves each one along by one.
+    rows = chances[..., None, :].expand(*chances.shape[:-1], side, -1).flatten(-2)
+    return rows[..., : 2 * side * side].unflatten(-1, (side, 2 * side))[..., side:]
 
 
 def slide(planes: Tensor, path: Tensor) -> Tensor:
