@@ -53,6 +53,7 @@ data = ['--data-root', 'videos', '--work-dir', 'run']
 assert main(['train', 'config.py', '--max-iters', '3', *data]) == 0
 assert main(['test', 'config.py', 'run/model.safetensors', *data]) == 0
 assert main(['predict', 'run/model.safetensors', 'videos/a.mp4', '--out', 'next.npy']) == 0
+assert main(['predict', 'msnet_kth_subset', 'videos/a.mp4', '--out', 'shipped.npy']) == 0
 """
 
 

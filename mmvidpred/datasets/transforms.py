@@ -129,7 +129,8 @@ def _blobs(height: int, width: int, channels: int) -> tuple[np.ndarray, np.ndarr
     for part in range(1, 5):
         centre = (width / 2, height / 2) + extent * np.random.uniform(-0.8, 0.8, 2)
         axes = extent * np.random.uniform(0.3, 1.6, 2)
-        cv2.ellipse(parts, (centre, axes, np.random.uniform(-30, 30)), part, cv2.FILLED)
+        box = centre.tolist(), axes.tolist(), np.random.uniform(-30, 30)
+        cv2.ellipse(parts, box, part, cv2.FILLED)
     shades = np.random.uniform(0, 255, channels) + np.random.normal(0, 30, (5, channels))
     return parts > 0, shades.clip(0, 255).astype(np.uint8)[parts]
 

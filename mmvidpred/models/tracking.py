@@ -72,7 +72,8 @@ class LayerTracker(nn.Module):
         typical = _typical_colour(context[:, -1])
         ground = common_part(context - typical[:, None])
         moving = context - (typical + ground)[:, None]
-        unexplained, drawn, found = moving, {}, {}
+        unexplained, found = moving, {}
+        drawn: dict[int, Tensor] = {}
         # A second round follows each layer again, with all the others taken out.
         for layer in list(range(self.layers)) * min(2, self.layers):
             own = unexplained + drawn[layer] if layer in drawn else unexplained

@@ -4,9 +4,10 @@ import warnings
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib import cycler, rcParams
+from matplotlib import rcParams
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 
 def _pixels(figure: Figure) -> np.ndarray:
