@@ -26,6 +26,7 @@ from mmvidpred.apis.export import export_onnx
 from mmvidpred.config import load_config
 from mmvidpred.engine import VideoRunner
 from mmvidpred.engine.checkpoints import current_weights
+from mmvidpred.errors import UserError
 from mmvidpred.evaluation import FrameMetrics
 from mmvidpred.hardware import choose_dtype, reuse_freed_memory
 from mmvidpred.io.pixels import to_uint8
@@ -37,29 +38,27 @@ INTERFACES = ('train', 'test', 'predict', 'python', 'onnx')
 DEVICE = torch.device('cuda' if torch.cuda.is_available() else 'cpu')
 
 
-def measure(function: Callable[[], object], seconds: float) -> tuple[float, float]:
-    """The median time of the calls that fit in ``seconds`` after a first, and the peak MB."""
+def measure(function: Callable[[], object], seconds: float) -> tuple[float, float, int]:
+    """The median time of the calls that fit in ``seconds``, the peak MB, and one's operations."""
     if DEVICE.type == 'cuda':
         torch.cuda.reset_peak_memory_stats()
     else:
         ctypes.CDLL(None).malloc_trim(0)
         Path('/proc/self/clear_refs').write_text('5')  # forgets the peak
+    with FlopCounterMode(display=False) as counter:  # also the warm-up
+        function()
     times: list[float] = []
-    while len(times) < 2 or sum(times[1:]) < seconds:
+    while sum(times) < seconds:
+        torch.get_device_module(DEVICE).synchronize()
         start = time.perf_counter()
         function()
-        if DEVICE.type == 'cuda':
-            torch.cuda.synchronize()
+        torch.get_device_module(DEVICE).synchronize()
         times.append(time.perf_counter() - start)
     if DEVICE.type == 'cuda':
-        return float(np.median(times[1:])), torch.cuda.max_memory_allocated() / 2**20
-    return float(np.median(times[1:])), peak_megabytes(Path('/proc/self/status').read_text())
-
-
-def operations(function: Callable[[], object]) -> int:
-    with FlopCounterMode(display=False) as counter:
-        function()
-    return counter.get_total_flops()
+        peak = torch.cuda.max_memory_allocated() / 2**20
+    else:
+        peak = peak_megabytes(Path('/proc/self/status').read_text())
+    return float(np.median(times)), peak, counter.get_total_flops()
 
 
 def convolution_ceiling() -> float:
@@ -72,10 +71,8 @@ def convolution_ceiling() -> float:
     layer = torch.nn.Conv2d(width, width, 3, padding=1).to(**layout)
     x = torch.randn(clips, width, 32, 32).to(**layout).requires_grad_()
 
-    def step() -> None:
-        torch.autograd.grad(layer(x), [x, layer.weight], x)
-
-    return 3 * 2 * x.numel() * width * 9 / measure(step, 1)[0]  # forward and two gradients
+    seconds, _, operations = measure(lambda: layer(x).backward(x.detach()), 1)
+    return operations / seconds
 
 
 class Subject:
@@ -149,6 +146,15 @@ class Subject:
         files = self.weights, self.folder / 'in.mp4', '--out', self.folder / 'out.mp4'
         return time_command('predict', *files, repeats=1)
 
+    def time(self, interface: str, batch: int, least: float) -> tuple[float, float, float | None]:
+        """Seconds for the batch, peak MB and, in training, operations a second."""
+        if interface == 'predict':
+            return *self.predict(), None
+        seconds, peak, operations = measure(getattr(self, interface)(self.clips(batch)), least)
+        if interface == 'train':
+            return seconds / self.cycle, peak, operations / seconds
+        return seconds, peak, None
+
 
 def main(args: argparse.Namespace) -> None:
     reuse_freed_memory()
@@ -162,17 +168,14 @@ def main(args: argparse.Namespace) -> None:
         with tempfile.TemporaryDirectory() as folder:
             subject = Subject(config, size, args, Path(folder))
             for interface, batch in product(args.interfaces, args.batches):
-                share = ''
-                if interface == 'predict':
-                    if batch > 1:  # the command takes one input
-                        continue
-                    seconds, peak = subject.predict()
-                else:
-                    function = getattr(subject, interface)(subject.clips(batch))
-                    seconds, peak = measure(function, args.seconds)
-                if interface == 'train':
-                    work = batch * operations(subject.train(subject.clips(1)))
-                    share, seconds = f'{work / seconds / ceiling:.1%}', seconds / subject.cycle
+                if interface == 'predict' and batch > 1:  # the command takes one input
+                    continue
+                try:
+                    seconds, peak, rate = subject.time(interface, batch, args.seconds)
+                except UserError as error:
+                    print(f'{config}, {interface}, batch {batch}: {error}', file=sys.stderr)
+                    continue
+                share = f'{rate / ceiling:.0%}' if rate else ''
                 milliseconds = f'{seconds / batch * 1e3:.2f}'
                 table.writerow([config, size, interface, batch, milliseconds, round(peak), share])
                 sys.stdout.flush()

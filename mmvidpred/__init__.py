@@ -6,7 +6,7 @@ from mmengine.config.utils import MODULE2PACKAGE
 
 from mmvidpred.errors import UserError, choices
 
-__version__ = '0.1.0'
+__version__ = '0.2.0'
 
 # Lets other projects write ``_base_ = 'mmvidpred::msnet/msnet_kth.py'``.
 MODULE2PACKAGE['mmvidpred'] = 'mmvidpred'

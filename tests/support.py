@@ -22,8 +22,8 @@ from mmvidpred.registry import DATASETS, MODELS
 ROOT = Path(__file__).parents[1]
 CLIP = dict(context=4, horizon=3, size=32, channels=1)
 METHODS = {
-    'msnet': ('msnet_demo', {}),
-    'seenet': ('seenet_demo', {}),
+    'msnet': ('msnet_demo', {'train_cfg.updates.forecast.every': 1}),
+    'seenet': ('seenet_demo', {'train_cfg.updates.motion.every': 1}),
     'drnet': ('drnet_mmnist_small', {}),
     'simvp': ('simvp_mmnist_small', {'model.translator.drop_path': 0.2}),
     'convlstm': ('convlstm_mmnist_small', {'model.widths': [8, 8]}),

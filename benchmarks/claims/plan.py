@@ -7,14 +7,14 @@ SEEDS = 3
 RECIPES = {
     'kth': {
         'msnet': ('msnet_kth_subset', 2000),
-        'seenet': ('seenet_kth_subset', 1800),
+        'seenet': ('seenet_kth_subset', 1900),
         'drnet': ('drnet_kth_small', 6000),
         'mcnet': ('mcnet_kth_small', 2900),
         'convlstm': ('convlstm_kth_small', 2800),
     },
     'mmnist': {
         'msnet': ('msnet_mmnist', 9600),
-        'seenet': ('seenet_mmnist_dis', 5000),
+        'seenet': ('seenet_mmnist_dis', 5800),
         'drnet': ('drnet_mmnist_small', 12_300),
         'mcnet': ('mcnet_mmnist_small', 5400),
         'convlstm': ('convlstm_mmnist_small', 4700),

@@ -25,6 +25,21 @@ Models:
   Config: configs/msnet/msnet_kth_subset.py
   Metadata:
     Training Data: KTH subset
+    Data Terms: KTH Actions (Schuldt, Laptev and Caputo, 2004), non-commercial use with citation
+    Iterations: 4000
+    Batch Size: 8
+    Training Resources: 20.7 minutes on one AMD Zen 5 core
+    Parameters: 465355
+    FLOPs: 1506939456
+  Weights: zoo/msnet_kth_subset.safetensors
+  Results:
+  - Task: Video Prediction
+    Dataset: KTH subset benchmark, 119 clips, 10 to 20 frames
+    Metrics:
+      PSNR: 26.17
+      SSIM: 0.817
+      MSE: 51.25
+      MAE: 347.3
 - Name: msnet_kth_subset_no_content_critic
   In Collection: MSnet
   Config: configs/msnet/msnet_kth_subset_no_content_critic.py
@@ -45,6 +60,21 @@ Models:
   Config: configs/msnet/msnet_mmnist.py
   Metadata:
     Training Data: Moving MNIST
+    Data Terms: MNIST (LeCun, Cortes and Burges), CC BY-SA 3.0
+    Iterations: 21000
+    Batch Size: 8
+    Training Resources: 22.1 minutes on one AMD Zen 5 core
+    Parameters: 362811
+    FLOPs: 145050688
+  Weights: zoo/msnet_mmnist.safetensors
+  Results:
+  - Task: Video Prediction
+    Dataset: Moving MNIST, 10,000 seeded clips of test digits, 10 to 10 frames
+    Metrics:
+      PSNR: 25.2
+      SSIM: 0.923
+      MSE: 22.78
+      MAE: 62.3
 - Name: msnet_mmnist_no_content_critic
   In Collection: MSnet
   Config: configs/msnet/msnet_mmnist_no_content_critic.py

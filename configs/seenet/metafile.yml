@@ -30,6 +30,21 @@ Models:
   Config: configs/seenet/seenet_kth_subset.py
   Metadata:
     Training Data: KTH subset
+    Data Terms: KTH Actions (Schuldt, Laptev and Caputo, 2004), non-commercial use with citation
+    Iterations: 4400
+    Batch Size: 8
+    Training Resources: 23.2 minutes on one AMD Zen 5 core
+    Parameters: 452234
+    FLOPs: 1536627264
+  Weights: zoo/seenet_kth_subset.safetensors
+  Results:
+  - Task: Video Prediction
+    Dataset: KTH subset benchmark, 119 clips, 10 to 20 frames
+    Metrics:
+      PSNR: 26.4
+      SSIM: 0.828
+      MSE: 50.41
+      MAE: 334.7
 - Name: seenet_kth_subset_no_shuffle_critic
   In Collection: SEE-Net
   Config: configs/seenet/seenet_kth_subset_no_shuffle_critic.py
@@ -45,6 +60,21 @@ Models:
   Config: configs/seenet/seenet_mmnist_dis.py
   Metadata:
     Training Data: Moving MNIST
+    Data Terms: MNIST (LeCun, Cortes and Burges), CC BY-SA 3.0
+    Iterations: 8000
+    Batch Size: 8
+    Training Resources: 13.8 minutes on one AMD Zen 5 core
+    Parameters: 348282
+    FLOPs: 143723584
+  Weights: zoo/seenet_mmnist_dis.safetensors
+  Results:
+  - Task: Video Prediction
+    Dataset: Moving MNIST, 10,000 seeded clips of test digits, 10 to 10 frames
+    Metrics:
+      PSNR: 24.06
+      SSIM: 0.901
+      MSE: 26.45
+      MAE: 72.3
 - Name: seenet_mmnist_dis_no_shuffle_critic
   In Collection: SEE-Net
   Config: configs/seenet/seenet_mmnist_dis_no_shuffle_critic.py

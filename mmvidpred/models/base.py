@@ -17,6 +17,7 @@ from mmvidpred.structures import MAX_HORIZON, Batch, ClipSpec, VideoSample, chec
 Losses = dict[str, Tensor]
 Features = Sequence[Tensor]
 DECODE_PIXELS = 2**19
+ROLLOUT_PIXELS = 2**18  # a CPU gains nothing from larger batches, which only take memory
 
 
 class BaseVideoModel(BaseModel):
@@ -118,7 +119,13 @@ class BasePredictor(BaseVideoModel):
                 f'{clip.size[0]}, {clip.size[1]}), not {context.dtype} {tuple(context.shape)}'
             )
         context = context[:, -clip.context :].float()
-        return self.extrapolate(context, horizon, **known).float().clamp(0, 1)
+        step = max(1, ROLLOUT_PIXELS // (clip.size[0] * clip.size[1]))
+        if not context.is_cpu or torch.compiler.is_exporting() or len(context) <= step:
+            return self.extrapolate(context, horizon, **known).float().clamp(0, 1)
+        pieces = (slice(start, start + step) for start in range(0, len(context), step))
+        return torch.cat(
+            [self.rollout(context[p], horizon, **{k: known[k][p] for k in known}) for p in pieces]
+        )
 
     def predict(self, context: Tensor, horizon: int, **known: Tensor) -> Tensor:
         """:meth:`rollout` at the model's ``precision``."""

@@ -137,6 +137,6 @@ def test_a_later_stage_starts_from_another_runs_weights(trained, tmp_path):
     source = trained('msnet') / 'model.safetensors'
     options = ['--load-from', str(source), '--from-stage', 'forecast']
     assert main(['train', saved(cfg, tmp_path), *options]) == 0
-    assert changed_parts(tensors(source), tensors(tmp_path)) == {'lstm'}
+    assert changed_parts(tensors(source), tensors(tmp_path)) == {'lstm', 'path_lstm'}
     training = read_weights(tmp_path / 'model.safetensors').training
     assert (training['iterations'], training['started_from']['iterations']) == (3, 9)

@@ -42,7 +42,7 @@ def test_an_update_steps_only_its_own_parts(tmp_path):
     seen = []
     watch = hook(before_update=lambda r, update: seen.append((update, snapshot(r.model))))
     run(tiny('msnet', tmp_path, {'train_cfg.order': ['reproduce']}), watch)
-    assert [update.name for update, _ in seen] == ['critics', *['reproduce'] * 3]
+    assert [update.name for update, _ in seen] == ['critics', *['reproduce', 'path'] * 3]
     for (update, before), (_, after) in pairwise(seen):
         assert changed_parts(before, after) == set(update.parts)
 

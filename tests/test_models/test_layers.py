@@ -95,6 +95,14 @@ def test_training_forecasts_from_the_context_alone(method):
     assert torch.equal(model.loss_joint(batch)['pixel'], model.loss_joint(other)['pixel'])
 
 
+def test_a_diverged_code_gives_a_loss_that_says_so():
+    model, batch = build('msnet')
+    model.lstm.register_forward_hook(lambda module, args, output: output * float('nan'))
+    loss = model.loss_joint(batch)['pixel']
+    loss.backward()  # must not crash the process
+    assert loss.isnan()
+
+
 @torch.no_grad()
 def test_a_prediction_is_its_codes_rendered():
     model, batch = build('msnet')

@@ -43,6 +43,14 @@ def test_any_horizon_continues_the_same_prediction(method):
     torch.testing.assert_close(model.rollout(batch.context[1:2], 1), short[1:2], atol=1e-4, rtol=0)
 
 
+@torch.no_grad()
+def test_a_batch_in_pieces_is_the_same(monkeypatch):
+    model, batch = build('seenet')
+    whole = model.eval()(batch.context, batch)
+    monkeypatch.setattr('mmvidpred.models.base.ROLLOUT_PIXELS', 2 * 32 * 32)
+    torch.testing.assert_close(model(batch.context, batch), whole, atol=1e-4, rtol=0)
+
+
 def test_colour_and_oblong_frames(method):
     model, batch = build(
         method,
@@ -56,6 +64,12 @@ def test_colour_and_oblong_frames(method):
         },
     )
     assert model.rollout(batch.context, 2).shape == (3, 2, 3, 32, 64)
+
+
+def test_drnet_says_that_one_clip_is_too_few_to_train():
+    model, batch = build('drnet')
+    with pytest.raises(UserError, match='batch_size of 2 or more'):
+        model.prepare(replace(batch, context=batch.context[:1]))
 
 
 def test_rollout_says_what_it_takes():

@@ -157,6 +157,7 @@ class WarpingGenerator(nn.Module):
 
     def _deform(self, x: Tensor, motion: Tensor, reference: Tensor) -> Tensor:
         displacement = self.reach * self.displacement(x).float().contiguous()  # (B T) 2 h w
+        displacement = displacement.nan_to_num(0, 0, 0)  # or grid_sample's gradient can segfault
         displacement = resize(displacement, reference.shape[-2:])
         return warp(reference, displacement.unflatten(0, motion.shape[:2]))
 

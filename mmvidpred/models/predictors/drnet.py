@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from mmvidpred.errors import UserError
 from mmvidpred.models.base import DisentangledPredictor, Features, Losses
 from mmvidpred.models.building import build_encoder, build_part
 from mmvidpred.models.layers import codes_of
@@ -72,6 +73,11 @@ class DrNet(DisentangledPredictor):
 
     def decode(self, content: Features, motion: Tensor, reference: Tensor) -> Tensor:
         return self.generator(content, motion, reference)
+
+    def prepare(self, batch: Batch) -> Batch:
+        if self.training and len(batch.context) < 2:
+            raise UserError("DrNet's batch norm needs train_dataloader.batch_size of 2 or more")
+        return batch
 
     def _forecast(self, context: Tensor, content: Features, horizon: int) -> Tensor:
         return self.lstm(codes_of(self.pose_encoder, context), content[-1], horizon)[:, -horizon:]
