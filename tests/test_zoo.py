@@ -65,3 +65,9 @@ def test_scores_as_its_metafile_says(name, real_data, tmp_path, monkeypatch):
     report = json.loads((tmp_path / 'work_dirs' / f'{name}_shipped' / 'metrics.json').read_text())
     (stated,) = (result['Metrics'] for result in entry(name)['Results'])
     assert report['mse'] == pytest.approx(stated['MSE'], rel=0.15 if digits else 0.005)
+
+
+def test_shipped_scores_never_land_in_a_trained_models_folder(tmp_path, capsys):
+    (tmp_path / 'model.safetensors').touch()
+    assert main(['test', 'msnet_mmnist', '--work-dir', str(tmp_path)]) == 1
+    assert 'needs weights' in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """Score a model beside the trivial baselines, and write WORK_DIR/metrics.json."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from mmvidpred.cli.options import add_config_options, add_launch_options, config_from
 from mmvidpred.errors import UserError
@@ -25,9 +26,10 @@ def run(args: Namespace) -> None:
     cfg = config_from(args)
     if args.dump and not args.dump.endswith(('.pkl', '.pickle')):
         raise UserError(f'{args.dump}: --dump needs a name that ends in .pkl')
-    if not args.weights and not cfg.get('load_from') and args.config in list_models():
-        args.weights = args.config
-        cfg.work_dir = args.work_dir or f'{cfg.work_dir}_shipped'  # apart from a run of one's own
+    # In a folder with a model of its own, the shipped one's scores would pass for that model's.
+    has_own = args.work_dir and (Path(args.work_dir) / 'model.safetensors').exists()
+    if not (args.weights or cfg.get('load_from') or has_own) and args.config in list_models():
+        args.weights, cfg.work_dir = args.config, args.work_dir or f'{cfg.work_dir}_shipped'
         print(f'Testing the weights shipped as {args.config}')
     if args.show or args.show_dir:
         cfg.default_hooks.preview = dict(type='PreviewHook', show=args.show, out_dir=args.show_dir)

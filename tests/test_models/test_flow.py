@@ -91,7 +91,7 @@ def test_downloaded_weights_cannot_run_code(server, tmp_path):
 
 
 def test_seenet_trains_with_pwcnet_and_its_file_needs_no_other(stand_in, tmp_path):
-    flow = dict(type='PWCNet', checkpoint=str(stand_in))
+    flow = dict(_delete_=True, type='PWCNet', checkpoint=str(stand_in))
     cfg = tiny('seenet', tmp_path, {'model.flow': flow, 'train_cfg.max_iters': 4})
     weights = train(cfg)
     original = torch.load(stand_in)['state_dict']
