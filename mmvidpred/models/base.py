@@ -10,7 +10,7 @@ from torch import Tensor
 
 from mmvidpred.errors import UserError, check_names
 from mmvidpred.hardware import autocast, choose_dtype
-from mmvidpred.models.building import build_part
+from mmvidpred.models.building import Shape, build_part
 from mmvidpred.models.preprocessor import ClipPreprocessor
 from mmvidpred.structures import MAX_HORIZON, Batch, ClipSpec, VideoSample, check_range
 
@@ -150,6 +150,12 @@ class DisentangledPredictor(BasePredictor):
 
     ``mmvidpred analyze`` works on any subclass.
     """
+
+    def build_generator(
+        self, cfg: dict, content_shapes: list[Shape], motion_shape: Shape, **facts: Any
+    ) -> Any:
+        shapes = dict(content_shapes=content_shapes, motion_shape=motion_shape, size=self.clip.size)
+        return build_part(cfg, **shapes, channels=self.clip.channels, **facts)
 
     @abstractmethod
     def encode_content(self, context: Tensor) -> Features:

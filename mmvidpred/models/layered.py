@@ -9,7 +9,7 @@ from torch import Tensor
 from mmvidpred.errors import UserError
 from mmvidpred.models.backbones.paths import LEAST_SPREAD
 from mmvidpred.models.base import DisentangledPredictor, Features, Losses
-from mmvidpred.models.building import Shape, build_part
+from mmvidpred.models.building import Shape
 from mmvidpred.models.layers import beside, codes_of
 from mmvidpred.structures import Batch, Layers
 
@@ -44,10 +44,11 @@ class LayeredPredictor(DisentangledPredictor):
         self.path_loss = self.optional_part('path_loss', tracker and path_loss)
         self.still_channels = self.tracker.stills * self.clip.channels if tracker else 0
 
-    def _build_generator(self, cfg: dict, content_shapes: list[Shape], motion_shape: Shape) -> Any:
-        layers, clip = self.tracker.layers if self.tracker else 0, self.clip
-        shapes = dict(content_shapes=content_shapes, motion_shape=motion_shape, size=clip.size)
-        generator = build_part(cfg, **shapes, channels=clip.channels, layers=layers)
+    def _layered_generator(
+        self, cfg: dict, content_shapes: list[Shape], motion_shape: Shape
+    ) -> Any:
+        layers = self.tracker.layers if self.tracker else 0
+        generator = self.build_generator(cfg, content_shapes, motion_shape, layers=layers)
         if hasattr(generator, 'layer_count') != bool(layers):
             raise UserError('model.tracker and a LayeredGenerator go together: set both or neither')
         return generator

@@ -45,8 +45,8 @@ class LayeredGenerator(WarpingGenerator):
     """Cuts each tracked layer out of the reference frame, and slides it along its path.
 
     A layer keeps its detail however far it goes, and blurs only as much as its path is
-    unsure. The hole that it leaves shows the background, so there is no ghost. The rest of
-    the picture deforms as in :class:`WarpingGenerator`.
+    unsure. The hole that it leaves shows the background as the tracker estimated it. The
+    rest of the picture deforms as in :class:`WarpingGenerator`.
 
     The content begins with ``Layers.stills``, and the motion ends in the layers' paths.
     """

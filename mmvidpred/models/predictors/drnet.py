@@ -46,13 +46,7 @@ class DrNet(DisentangledPredictor):
         size, channels = self.clip.size, self.clip.channels
         self.content_encoder, content_shapes = build_encoder(content_encoder, channels, size)
         self.pose_encoder, (*_, pose) = build_encoder(pose_encoder, channels, size)
-        self.generator = build_part(
-            generator,
-            content_shapes=content_shapes,
-            motion_shape=pose,
-            channels=channels,
-            size=size,
-        )
+        self.generator = self.build_generator(generator, content_shapes, pose)
         self.lstm = build_part(lstm, code_shape=pose, content_shape=content_shapes[-1])
         self.scene_critic = self.optional_part(
             'scene_critic', scene_critic, code_shape=pose, codes=2

@@ -78,7 +78,7 @@ class MSNet(LayeredPredictor):
             content_encoder, 2 * channels + self.still_channels, size
         )
         self.motion_encoder, (*_, code) = build_encoder(motion_encoder, 2 * channels, size)
-        self.generator = self._build_generator(generator, content_shapes, code)
+        self.generator = self._layered_generator(generator, content_shapes, code)
         self.lstm = build_part(lstm, code_shape=code)
         self.frame_critic = self.optional_part(
             'frame_critic', frame_critic, in_channels=2 * channels, size=size

@@ -83,7 +83,7 @@ class SEENet(LayeredPredictor):
         self.motion_decoder = build_part(motion_decoder, code_shape=code, channels=2, size=size)
         self.lstm = build_part(lstm, code_shape=code, window=self.clip.context - 1)
         motion_shape = (code[0] * (2 if accumulate else 1), *code[1:])
-        self.generator = self._build_generator(generator, content_shapes, motion_shape)
+        self.generator = self._layered_generator(generator, content_shapes, motion_shape)
         self.shuffle_critic = self.optional_part(
             'shuffle_critic', shuffle_critic, code_shape=code, length=self.clip.length - 1
         )
