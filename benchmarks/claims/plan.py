@@ -3,21 +3,21 @@
 from typing import NamedTuple
 
 SEEDS = 3
-# Data set -> role -> config, and the iterations that take ten minutes on one Zen 5 core.
+# Data set -> role -> config, and the iterations that take about ten Zen 5 core-minutes.
 RECIPES = {
     'kth': {
-        'msnet': ('msnet_kth_subset', 2000),
-        'seenet': ('seenet_kth_subset', 1900),
+        'msnet': ('msnet_kth_subset', 2100),
+        'seenet': ('seenet_kth_subset', 2000),
         'drnet': ('drnet_kth_small', 6000),
         'mcnet': ('mcnet_kth_small', 2900),
         'convlstm': ('convlstm_kth_small', 2800),
     },
     'mmnist': {
-        'msnet': ('msnet_mmnist', 9600),
-        'seenet': ('seenet_mmnist_dis', 5800),
-        'drnet': ('drnet_mmnist_small', 12_300),
-        'mcnet': ('mcnet_mmnist_small', 5400),
-        'convlstm': ('convlstm_mmnist_small', 4700),
+        'msnet': ('msnet_mmnist', 10_200),
+        'seenet': ('seenet_mmnist_dis', 6400),
+        'drnet': ('drnet_mmnist_small', 13_400),
+        'mcnet': ('mcnet_mmnist_small', 5900),
+        'convlstm': ('convlstm_mmnist_small', 5100),
     },
 }
 # An ablation's config is its method's, with this ending. It trains for as many iterations.
