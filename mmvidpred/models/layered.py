@@ -9,8 +9,8 @@ from torch import Tensor
 from mmvidpred.errors import UserError
 from mmvidpred.models.backbones.paths import LEAST_SPREAD
 from mmvidpred.models.base import DisentangledPredictor, Features, Losses
+from mmvidpred.models.blocks import beside, codes_of
 from mmvidpred.models.building import Shape
-from mmvidpred.models.layers import beside, codes_of
 from mmvidpred.structures import Batch, Layers
 
 

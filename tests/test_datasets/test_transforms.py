@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from mmvidpred import datasets
 from mmvidpred.io.pixels import to_tensor
-from mmvidpred.models.layers import warp
+from mmvidpred.models.blocks import warp
 
 TRANSFORMS = [
     datasets.RandomFlip(prob=1),

@@ -11,8 +11,8 @@ from mmvidpred.config import load_config
 from mmvidpred.errors import UserError
 from mmvidpred.models.backbones.conv_lstm import ConvLSTMStack
 from mmvidpred.models.backbones.depthwise import LargeDepthwise
+from mmvidpred.models.blocks import resize, warp
 from mmvidpred.models.heads import MotionGuidedConnection
-from mmvidpred.models.layers import resize, warp
 from mmvidpred.models.spec import model_spec
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch

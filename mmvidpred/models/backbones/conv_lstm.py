@@ -6,7 +6,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from mmvidpred.models.layers import zeroed
+from mmvidpred.models.blocks import zeroed
 from mmvidpred.registry import MODELS
 
 State = list[tuple[Tensor, Tensor]]

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from torch import Tensor, nn
 
-from mmvidpred.models.layers import (
+from mmvidpred.models.blocks import (
     ResidualBlock,
     fold_patches,
     init_convolutions,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from mmvidpred.models.layers import beside
+from mmvidpred.models.blocks import beside
 from mmvidpred.registry import MODELS
 
 

@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from mmvidpred.models.layers import perceptron, zeroed
+from mmvidpred.models.blocks import perceptron, zeroed
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Layers
 

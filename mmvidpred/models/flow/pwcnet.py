@@ -18,9 +18,9 @@ from mmvidpred.errors import UserError
 from mmvidpred.io.download import download
 from mmvidpred.io.files import cache_dir
 from mmvidpred.io.weights import load_strictly, read_tensors
+from mmvidpred.models.blocks import resize
 from mmvidpred.models.flow.base import FlowEstimator
 from mmvidpred.models.flow.correlation import Correlation
-from mmvidpred.models.layers import resize
 from mmvidpred.registry import MODELS
 
 SIDE_MULTIPLE = 64

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from mmvidpred.models.layers import add_per_clip, per_step, resize
+from mmvidpred.models.blocks import add_per_clip, per_step, resize
 from mmvidpred.registry import MODELS
 
 

@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mmvidpred.models.backbones.lstm import FullPrecisionLSTM
-from mmvidpred.models.layers import fold_patches, init_convolutions, over_time, perceptron, unit
+from mmvidpred.models.blocks import fold_patches, init_convolutions, over_time, perceptron, unit
 from mmvidpred.registry import MODELS
 
 

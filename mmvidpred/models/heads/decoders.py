@@ -6,7 +6,7 @@ from itertools import pairwise
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from mmvidpred.models.layers import SLOPE, init_convolutions, perceptron, unit
+from mmvidpred.models.blocks import SLOPE, init_convolutions, perceptron, unit
 from mmvidpred.registry import MODELS
 
 

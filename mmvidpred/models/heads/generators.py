@@ -13,9 +13,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from mmvidpred.models.building import Shape, build_part
-from mmvidpred.models.heads.decoders import VectorDecoder
-from mmvidpred.models.layers import (
+from mmvidpred.models.blocks import (
     SLOPE,
     ResidualBlock,
     add_per_clip,
@@ -29,6 +27,8 @@ from mmvidpred.models.layers import (
     warp,
     zeroed,
 )
+from mmvidpred.models.building import Shape, build_part
+from mmvidpred.models.heads.decoders import VectorDecoder
 from mmvidpred.registry import MODELS
 
 MASK_GAIN = 8  # a mask that is slow to open fully leaves a ghost

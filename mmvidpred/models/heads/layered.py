@@ -7,9 +7,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from mmvidpred.models.blocks import zeroed
 from mmvidpred.models.building import Shape
 from mmvidpred.models.heads.generators import MASK_GAIN, WarpingGenerator, gate
-from mmvidpred.models.layers import zeroed
 from mmvidpred.registry import MODELS
 
 LOOK_GAIN = 4

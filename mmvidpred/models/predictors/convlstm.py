@@ -8,14 +8,14 @@ from torch import Tensor, nn
 
 from mmvidpred.models.backbones.conv_lstm import ConvLSTMStack
 from mmvidpred.models.base import BasePredictor, Losses
-from mmvidpred.models.building import build_part
-from mmvidpred.models.layers import (
+from mmvidpred.models.blocks import (
     fold_patches,
     over_time,
     require_multiple,
     unfold_patches,
     zeroed,
 )
+from mmvidpred.models.building import build_part
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch
 

@@ -8,8 +8,8 @@ from torch import Tensor
 
 from mmvidpred.errors import UserError
 from mmvidpred.models.base import DisentangledPredictor, Features, Losses
+from mmvidpred.models.blocks import codes_of
 from mmvidpred.models.building import build_encoder, build_part
-from mmvidpred.models.layers import codes_of
 from mmvidpred.models.losses.adversarial import cross_entropy
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch, take

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 
 from mmvidpred.models.backbones.conv_lstm import ConvLSTMStack, State
 from mmvidpred.models.base import BasePredictor, Losses
+from mmvidpred.models.blocks import fold_patches, require_multiple, unfold_patches, zeroed
 from mmvidpred.models.building import build_part
-from mmvidpred.models.layers import fold_patches, require_multiple, unfold_patches, zeroed
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch
 

@@ -8,9 +8,9 @@ from torch import Tensor
 
 from mmvidpred.errors import UserError
 from mmvidpred.models.base import Features, Losses
+from mmvidpred.models.blocks import codes_of, over_time
 from mmvidpred.models.building import build_encoder, build_part
 from mmvidpred.models.layered import LayeredPredictor
-from mmvidpred.models.layers import codes_of, over_time
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch, take
 

@@ -8,8 +8,8 @@ from einops import rearrange
 from torch import Tensor, nn
 
 from mmvidpred.models.base import BasePredictor, Losses
+from mmvidpred.models.blocks import fold_patches, require_multiple, zeroed
 from mmvidpred.models.building import build_part
-from mmvidpred.models.layers import fold_patches, require_multiple, zeroed
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch
 
