@@ -13,15 +13,16 @@ from mmvidpred.registry import OPTIMIZERS
 
 MIN_RANK = 8
 ADAM_RMS = 0.2
+NEWTON_STEPS = 5
 
 
-def orthogonalize(matrices: Tensor, steps: int = 5) -> Tensor:
+def orthogonalize(matrices: Tensor) -> Tensor:
     """Push the singular values of ``N rows columns`` towards one, by Newton–Schulz."""
     if matrices.shape[1] > matrices.shape[2]:
-        return orthogonalize(matrices.mT, steps).mT
+        return orthogonalize(matrices.mT).mT
     x = matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-12)
     x = x.to(choose_dtype('auto', x.device))
-    for _ in range(steps):
+    for _ in range(NEWTON_STEPS):
         gram = x @ x.mT
         x = torch.baddbmm(
             x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445

@@ -4,6 +4,8 @@ from torch import Tensor, nn
 
 from mmvidpred.registry import MODELS
 
+FREEDOM = 3.0
+
 
 @MODELS.register_module()
 class PathLoss(nn.Module):
@@ -12,11 +14,7 @@ class PathLoss(nn.Module):
     Its heavy tails forgive the clips in which the tracker lost its object.
     """
 
-    def __init__(self, degrees: float = 3.0) -> None:
-        super().__init__()
-        self.degrees = degrees
-
     def forward(self, predicted: Tensor, tracked: Tensor) -> Tensor:
         mean, scale = predicted.chunk(2, dim=-1)
-        errors = ((mean - tracked) / scale).square() / self.degrees
-        return ((self.degrees + 1) / 2 * errors.log1p() + scale.log()).mean()
+        errors = ((mean - tracked) / scale).square() / FREEDOM
+        return ((FREEDOM + 1) / 2 * errors.log1p() + scale.log()).mean()
