@@ -4,13 +4,7 @@ _base_ = [
     '../_base_/default_runtime.py',
 ]
 
-# No sliding: it would turn one action into another.
-train_dataloader = dict(
-    dataset=dict(
-        horizon=1,
-        pipeline=[dict(type='RandomFlip'), dict(type='RandomZoom'), dict(type='RandomLighting')],
-    )
-)
+train_dataloader = dict(dataset=_base_.action_clips)
 val_evaluator = dict(_delete_=True, type='Accuracy')
 test_evaluator = dict(type='Accuracy')
 default_hooks = dict(preview=dict(clips=0))

@@ -15,3 +15,8 @@ train_cfg = dict(
     order=['main'],
     stages=dict(main=dict(iters=600, updates=['main'], monitor='accuracy')),
 )
+# For the training set. No sliding: it would turn one action into another.
+action_clips = dict(
+    horizon=1,
+    pipeline=[dict(type='RandomFlip'), dict(type='RandomZoom'), dict(type='RandomLighting')],
+)
