@@ -26,6 +26,7 @@ from mmvidpred.apis.export import export_onnx
 from mmvidpred.config import load_config
 from mmvidpred.engine import VideoRunner
 from mmvidpred.engine.checkpoints import current_weights
+from mmvidpred.engine.hooks import FreezeHook
 from mmvidpred.errors import UserError
 from mmvidpred.evaluation import FrameMetrics
 from mmvidpred.hardware import choose_dtype, reuse_freed_memory
@@ -97,8 +98,10 @@ class Subject:
 
     def train(self, data: dict) -> Callable[[], object]:
         """Updates that run every n-th iteration do so here too, over n calls."""
-        loop, model = self.runner.train_loop, self.runner.model.train()
+        loop, model, freeze = self.runner.train_loop, self.runner.model, FreezeHook()
         stage = loop.stages[-1]
+        freeze.before_train(self.runner)
+        freeze.before_stage(self.runner, stage)
         steps = [loop.steps[f'{stage.name}.{name}'] for name in stage.sequence]
         self.cycle = max(step.update.every for step in steps)
 
@@ -107,9 +110,9 @@ class Subject:
                 batch = model.prepare(model.data_preprocessor(data)['data_samples'])
                 for step in steps:
                     if number % step.update.every == 0:
-                        for name, part in model.named_children():  # as FreezeHook does
-                            part.requires_grad_(name in step.update.parts)
+                        freeze.before_update(self.runner, step.update)
                         step.train([batch])
+            freeze.after_train(self.runner)
 
         return iterations
 
