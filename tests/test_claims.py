@@ -1,15 +1,17 @@
 """The study in benchmarks/claims."""
 
 import importlib
+import re
 
 import numpy as np
 import pytest
 import torch
 from scipy import stats
-from support import ROOT, saved, tiny
+from support import ROOT, log_of, saved, tiny
 
 from mmvidpred.analysis.inception import score_of
 from mmvidpred.apis.running import test as run_test
+from mmvidpred.apis.running import train
 from mmvidpred.config import differences, load_config, plain
 
 
@@ -67,3 +69,40 @@ def test_measures_a_run(study, trained, tmp_path):
     assert {m for parts in study('plan').CLAIMS.values() for *_, m in parts} - found.keys() == {
         'inception'
     }
+
+
+def test_scores_stand_beside_the_trivial_baselines(study):
+    black = dict(psnr=13.0, ssim=0.7, mse=170.0)
+    seeds = [
+        dict(
+            psnr=psnr, ssim=0.9, mse=25, training=dict(iterations=1200), baselines=dict(black=black)
+        )
+        for psnr in (23, 24, 25)
+    ]
+    lines = list(study('scores').score_table('mmnist', dict(msnet=seeds, drnet=seeds[:1])))
+    assert lines[3:6] == [
+        '| `msnet` | 1,200 | 3 | 24.00 ± 1.00 | 0.900 ± 0.000 | 25.0 ± 0.0 |',
+        '| `drnet` | 1,200 | 1 | 23.00 | 0.900 | 25.0 |',
+        '| Black | | | 13.00 | 0.700 | 170.0 |',
+    ]
+
+
+def test_a_short_paper_run_changes_no_network_or_optimiser(study, tmp_path):
+    paper = study('paper')
+    for name in paper.RUNS:
+        configs = load_config(name), paper.short_run(name, 'data', tmp_path)
+        changed = [key for key, *_ in differences(*(plain(cfg.to_dict()) for cfg in configs))]
+        free = r'\w+_dataloader.dataset|model.flow|train_cfg.max_iters|work_dir|.*log'
+        assert changed
+        assert not [key for key in changed if not re.match(free, key)]
+
+
+def test_loss_trends_keep_stages_apart(study, tmp_path):
+    options = {'default_hooks.logger.interval': 1, 'log_processor.window_size': 1}
+    train(tiny('msnet', tmp_path, options))
+    trends = study('paper').loss_trends(tmp_path)
+    assert 'forecast loss_latent' in trends
+    assert 'forecast loss_reconstruction' not in trends
+    logged = re.findall(r'loss_reconstruction: (\S+)', log_of(tmp_path))
+    expected = float(logged[0]), float(logged[2])
+    assert trends['reproduce loss_reconstruction'] == pytest.approx(expected, abs=1e-4)

@@ -1,18 +1,20 @@
 """Test the papers' claims: 42 runs of ten core-minutes. Run it again to continue."""
 
 import argparse
+import json
 import os
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, starmap
 from pathlib import Path
 
 import numpy as np
-from plan import Job, jobs
+from plan import MMNIST_TEST_CLIPS, Job, jobs
+from scores import score_table
 from verdicts import report
-
-MMNIST_TEST_CLIPS = 1000
 
 
 def call(log: Path, *arguments: object) -> None:
@@ -47,6 +49,14 @@ def run(job: Job) -> None:
     print(f'{folder} is done', flush=True)
 
 
+def gather(done: list[Job], file: str, read: Callable[[Path], dict]) -> dict:
+    """Data set -> role -> what one file of each seed holds."""
+    found: dict = defaultdict(lambda: defaultdict(list))
+    for job in done:
+        found[job.data][job.role].append(read(folder_of(job) / file))
+    return found
+
+
 if __name__ == '__main__':
     parser = argparse.ArgumentParser('claims', description=__doc__)
     add = parser.add_argument
@@ -63,9 +73,8 @@ if __name__ == '__main__':
         mmvidpred('train', 'action_kth_subset', args.out / 'classifier', 'kth', '--resume')
     with ThreadPoolExecutor(args.jobs) as pool:
         list(pool.map(run, chosen))
-    studies: dict = defaultdict(lambda: defaultdict(list))
-    for job in chosen:
-        studies[job.data][job.role].append(dict(np.load(folder_of(job) / 'evidence.npz')))
-    text = '\n'.join(report(studies))
+    evidence = gather(chosen, 'evidence.npz', lambda path: dict(np.load(path)))
+    tests = gather(chosen, 'metrics.json', lambda path: json.loads(path.read_bytes()))
+    text = '\n'.join(chain(report(evidence), *starmap(score_table, tests.items())))
     (args.out / 'claims.md').write_text(text, encoding='utf-8')
     print(text)

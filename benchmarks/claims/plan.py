@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SEEDS = 3
+MMNIST_TEST_CLIPS = 1000
 # Data set -> role -> config, and the iterations that take about ten Zen 5 core-minutes.
 RECIPES = {
     'kth': {
