@@ -37,3 +37,10 @@ def test_the_usual_openmmlab_flags(tmp_path):
 def test_an_unknown_config_lists_the_shipped_ones(capsys):
     assert main(['train', 'msnet_video']) == 1
     assert "did you mean 'msnet_videos'" in capsys.readouterr().err
+
+
+def test_all_analyses_ask_for_their_extra_before_any_work(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr('mmvidpred.errors.find_spec', lambda module: None)
+    assert main(['analyze', 'all', 'msnet_demo', 'msnet_mmnist', '--out', str(tmp_path)]) == 1
+    assert "pip install '.[analysis]'" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())

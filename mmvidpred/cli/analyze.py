@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mmvidpred.cli.options import add_config_options, config_from
-from mmvidpred.errors import UserError
+from mmvidpred.errors import UserError, require_extra
 
 ANALYSES = ('reproduction', 'retrieval', 'tsne', 'swaps', 'probes', 'ghosts', 'inception')
 
@@ -27,6 +27,8 @@ def run(args: Namespace) -> None:
     cfg = config_from(args)
     if args.analysis == 'inception' and not args.classifier:
         raise UserError('inception needs --classifier; `mmvidpred train action_kth` makes one')
+    if args.analysis == 'all':  # now, not halfway through
+        require_extra('analysis', 'sklearn')
     possible = [name for name in ANALYSES if name != 'inception' or args.classifier]
     out = Path(args.out or Path(cfg.work_dir) / 'analysis')
 
