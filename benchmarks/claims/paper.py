@@ -12,11 +12,11 @@ from plan import MMNIST_TEST_CLIPS
 from mmvidpred.apis.running import test, train
 from mmvidpred.config import datasets_of, load_config
 
-# Config -> the one whose clips it borrows, and the iterations of 30 Zen 5 core-minutes.
+# Config -> the one whose clips it borrows, and the iterations of 30 core-minutes (see plan.py).
 RUNS = {
-    'msnet_kth_paper': ('msnet_kth_subset', 550),
+    'msnet_kth_paper': ('msnet_kth_subset', 320),
     'msnet_mmnist_paper': ('msnet_mmnist', 2000),
-    'seenet_kth_paper': ('msnet_kth_subset', 1200),
+    'seenet_kth_paper': ('msnet_kth_subset', 680),
     'seenet_mmnist_paper': ('msnet_mmnist', 5300),
 }
 LOG_INTERVAL = 10

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 SEEDS = 3
 MMNIST_TEST_CLIPS = 1000
-# Data set -> role -> config, and the iterations that take about ten Zen 5 core-minutes.
+# Data set -> role -> config, and the iterations of ten core-minutes: on Zen 4 for KTH, and on
+# Zen 5 for the digits.
 RECIPES = {
     'kth': {
-        'msnet': ('msnet_kth_subset', 2100),
-        'seenet': ('seenet_kth_subset', 2000),
-        'drnet': ('drnet_kth_small', 6000),
-        'mcnet': ('mcnet_kth_small', 2900),
-        'convlstm': ('convlstm_kth_small', 2800),
+        'msnet': ('msnet_kth_subset', 1400),
+        'seenet': ('seenet_kth_subset', 1250),
+        'drnet': ('drnet_kth_small', 4800),
+        'mcnet': ('mcnet_kth_small', 2100),
+        'convlstm': ('convlstm_kth_small', 1700),
     },
     'mmnist': {
         'msnet': ('msnet_mmnist', 10_200),
