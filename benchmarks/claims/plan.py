@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 SEEDS = 3
 MMNIST_TEST_CLIPS = 1000
-# Data set -> role -> config, and the iterations of ten core-minutes: on Zen 4 for KTH, and on
-# Zen 5 for the digits.
+# Data set -> role -> config, and the iterations of ten core-minutes on Zen 4.
 RECIPES = {
     'kth': {
         'msnet': ('msnet_kth_subset', 1400),
@@ -15,11 +14,11 @@ RECIPES = {
         'convlstm': ('convlstm_kth_small', 1700),
     },
     'mmnist': {
-        'msnet': ('msnet_mmnist', 10_200),
-        'seenet': ('seenet_mmnist_dis', 6400),
-        'drnet': ('drnet_mmnist_small', 13_400),
-        'mcnet': ('mcnet_mmnist_small', 5900),
-        'convlstm': ('convlstm_mmnist_small', 5100),
+        'msnet': ('msnet_mmnist', 7600),
+        'seenet': ('seenet_mmnist_dis', 4500),
+        'drnet': ('drnet_mmnist_small', 8500),
+        'mcnet': ('mcnet_mmnist_small', 3800),
+        'convlstm': ('convlstm_mmnist_small', 2700),
     },
 }
 # An ablation's config is its method's, with this ending. It trains for as many iterations.
