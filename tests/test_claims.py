@@ -53,6 +53,16 @@ def test_a_difference_must_exceed_both_spreads(study, ghost, over_seeds, over_vi
     assert f'plain skips: {verdict}\n' in '\n'.join(study('verdicts').report(dict(kth=evidence)))
 
 
+@pytest.mark.parametrize(
+    ('measures', 'verdict'),
+    [(('psnr', 'ssim'), 'undecided'), (('psnr', 'ssim', 'inception'), 'supported')],
+)
+def test_a_claim_needs_all_of_its_measures(study, measures, verdict):
+    ours, theirs = ([dict.fromkeys(measures, np.full(3, value))] * 3 for value in (2.0, 1.0))
+    evidence = {job.role: theirs for job in study('plan').jobs()} | dict(msnet=ours)
+    assert f'score: {verdict}\n' in '\n'.join(study('verdicts').report(dict(mmnist=evidence)))
+
+
 def test_resampled_inception_is_the_inception_score(study):
     chances = torch.rand(9, 6).softmax(1)
     means = torch.cat([chances, chances.xlogy(chances).sum(1, keepdim=True)], 1).mean(0, True)

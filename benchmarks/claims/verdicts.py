@@ -33,11 +33,12 @@ def overall(verdicts: Sequence[str]) -> str:
 def report(studies: Mapping[str, Evidence]) -> Iterator[str]:
     """Markdown: for each claim its verdict, and a row for each data set, rival and measure."""
     for number, (claim, parts) in enumerate(CLAIMS.items(), start=1):
-        rows, verdicts = [], []
+        rows, verdicts, unmeasured = [], [], {measure for *_, measure in parts}
         for data, evidence in studies.items():
             for role, rival, measure in parts:
                 if measure not in evidence[role][0]:  # digits have no action classifier
                     continue
+                unmeasured.discard(measure)
                 ours, theirs = (np.stack([r[measure] for r in evidence[n]]) for n in (role, rival))
                 gap, margin = difference(ours, theirs)
                 better = (gap < 0) == (measure in LESS_IS_BETTER)
@@ -48,6 +49,7 @@ def report(studies: Mapping[str, Evidence]) -> Iterator[str]:
                     f'| {data} | `{rival}` | {measure} | {values} '
                     f'| {gap:+.3f} ± {margin:.3f} | {verdicts[-1]} |'
                 )
+        verdicts += ['undecided'] * len(unmeasured)
         yield f'### {number}. {claim}: {overall(verdicts)}\n'
         yield '| Data | Against | Measure | Method | Rival | Difference | Verdict |'
         yield from ('|---' * 7 + '|', *rows, '')
