@@ -33,7 +33,7 @@ class VideoSource(Source):
         with self._open() as (container, stream):
             check_size(path, stream.height, stream.width)
             rates = stream.average_rate, stream.guessed_rate
-            self.fps = next((Fraction(r) for r in rates if r and r <= MAX_FPS), DEFAULT_FPS)
+            self.fps = next((Fraction(r.num, r.den) for r in rates if r and r <= MAX_FPS), DEFAULT_FPS)
             self.duration = (container.duration or 0) / av.time_base
             self.length = stream.frames or round(self.duration * self.fps)
 
@@ -41,9 +41,7 @@ class VideoSource(Source):
     def _open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
         try:
             options = {'format_whitelist': FORMATS, 'protocol_whitelist': 'file'}
-            with av.open(
-                str(self.path.resolve()), container_options=options, metadata_errors='ignore'
-            ) as container:
+            with av.open(self.path.resolve(), container_options=options) as container:
                 stream = container.streams.best('video')
                 if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
                     raise MediaError(f'{self.path}: has no video that can be decoded')
