@@ -31,6 +31,7 @@ from mmvidpred.errors import UserError
 from mmvidpred.evaluation import FrameMetrics
 from mmvidpred.hardware import choose_dtype, reuse_freed_memory
 from mmvidpred.io.pixels import to_uint8
+from mmvidpred.io.playback import Playback
 from mmvidpred.io.weights import save_weights
 from mmvidpred.io.writing import write_frames
 
@@ -145,7 +146,7 @@ class Subject:
     def predict(self) -> tuple[float, float]:
         """A cold start of the command, from a video file to a video file."""
         frames = to_uint8(self.clips(1)['inputs'][0] / 255)
-        write_frames(self.folder / 'in.mp4', frames, len(frames), 25)
+        write_frames(self.folder / 'in.mp4', frames, len(frames), Playback())
         files = self.weights, self.folder / 'in.mp4', '--out', self.folder / 'out.mp4'
         return time_command('predict', *files, repeats=1)
 

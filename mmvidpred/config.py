@@ -9,6 +9,7 @@ from mmengine.config import Config
 
 from mmvidpred import config_path
 from mmvidpred.errors import UserError, check_names
+from mmvidpred.migration import migrate_model
 
 SPLITS = ('train', 'val', 'test')  # generated clips are seeded by their place here
 CLIP_KEYS = ('context', 'horizon', 'size', 'channels', 'stride')
@@ -41,11 +42,23 @@ def share_settings(cfg: Config) -> None:
     """
     clip = cfg.get('clip', {})
     check_names('clip setting', clip, CLIP_KEYS)
-    cfg.model.update(clip)
+    cfg.model = {**migrate_model(cfg.model), **clip}
     for split, dataset in datasets_of(cfg).items():
         dataset.update(clip)
         if split != 'test' and cfg.model.get('flow'):
             dataset['flow'] = cfg.model.flow
+            if cfg.get('device'):
+                dataset['device'] = cfg.device
+
+
+def guard_test_set(cfg: Config, weights: str | Path) -> None:
+    """Keep the frames that these weights trained on out of a video folder's test."""
+    if is_video_folder(dataset := datasets_of(cfg).get('test', {})):
+        dataset['trained_on'] = str(weights)
+
+
+def is_video_folder(dataset: Mapping[str, Any]) -> bool:
+    return str(dataset.get('type')).endswith('VideoFolder')
 
 
 def plain(value: Any) -> Any:

@@ -21,6 +21,10 @@ def choices(name: str, valid: Iterable[str]) -> str:
     return f'{hint}Valid: {", ".join(valid) or "none"}'
 
 
+def counted(number: int, noun: str) -> str:
+    return f'{number} {noun}{"" if number == 1 else "s"}'
+
+
 def check_names(kind: str, names: Iterable[str], valid: Collection[str]) -> None:
     """Raise for the first of ``names`` that is not in ``valid``."""
     for name in names:

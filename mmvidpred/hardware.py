@@ -6,9 +6,19 @@ import platform
 import torch
 from torch import nn
 
-from mmvidpred.errors import check_names
+from mmvidpred.errors import UserError, check_names
 
 PRECISIONS = ('auto', 'mixed', 'float32', 'bfloat16', 'float16')
+
+
+def choose_device(name: str | torch.device | None = None) -> torch.device:
+    """The named device; by default CUDA or the CPU. We have run on no other, such as MPS."""
+    if name is None:
+        return torch.device('cuda' if torch.cuda.is_available() else 'cpu')
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise UserError(f"device '{name}' is unknown or not available; try cpu or cuda") from error
 
 
 def has_native_bfloat16(device: torch.device) -> bool:

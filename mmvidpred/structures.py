@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
 
 import torch
 from mmengine.structures import BaseDataElement
@@ -71,24 +72,36 @@ class Layers:
     Attributes:
         background: ``B C H W``, without what moves.
         mean: ``B C H W``, of the context's frames.
-        cores: ``B K C H W``; how a layer differs from the background in every frame alike.
-        looks: ``B K C H W``; the mean frame for a camera that follows the layer.
+        foregrounds: ``B K C H W``; how a layer differs from the background in every frame alike.
+        aligned_means: ``B K C H W``; the mean frame for a camera that follows the layer.
         templates: ``B K C H W``; what to search for in other frames.
         paths: ``B T K 2``; displacements from the last frame (down, right), as shares of it.
     """
 
     background: Tensor
     mean: Tensor
-    cores: Tensor
-    looks: Tensor
+    foregrounds: Tensor
+    aligned_means: Tensor
     templates: Tensor
     paths: Tensor
 
     @property
-    def stills(self) -> Tensor:
-        """The pictures that show content and no path, in about 0–1, along the channels."""
-        of_layers = (self.cores + 0.5).flatten(1, 2), self.looks.flatten(1, 2)
+    def pictures(self) -> Tensor:
+        """Those that show content and no path, in about 0–1, stacked along the channels."""
+        of_layers = (self.foregrounds + 0.5).flatten(1, 2), self.aligned_means.flatten(1, 2)
         return torch.cat([self.background, self.mean, *of_layers], dim=1)
+
+    @staticmethod
+    def count_pictures(layers: int) -> int:
+        return 2 + 2 * layers
+
+
+@dataclass
+class Observed:
+    """All that a prediction may use: the context ``B T C H W``, and any layers tracked in it."""
+
+    frames: Tensor
+    layers: Layers | None = None
 
 
 @dataclass
@@ -116,6 +129,10 @@ class Batch:
     paths: Tensor | None = None
 
     @property
+    def seen(self) -> Observed:
+        return Observed(self.context, self.layers)
+
+    @property
     def frames(self) -> Tensor:
         return torch.cat([self.context, self.future], dim=1)
 
@@ -137,6 +154,13 @@ class Batch:
         return self.random(among, stream).argsort(dim=1)[:, :count]
 
 
-def take(sequences: Tensor, times: Tensor) -> Tensor:
+class _Indexable(Protocol):
+    def __getitem__(self, index: Any, /) -> Any: ...
+
+
+Sequences = TypeVar('Sequences', bound=_Indexable)
+
+
+def take(sequences: Sequences, times: Tensor) -> Sequences:
     """Pick ``B K`` time indices from ``B T ...``, giving ``B K ...``."""
     return sequences[torch.arange(len(times), device=times.device)[:, None], times]

@@ -6,7 +6,7 @@ import pytest
 import torch
 from hypothesis import settings
 from mmengine.registry import init_default_scope
-from support import METHODS, serve, tiny
+from support import METHODS, NO_LAYERS, serve, tiny
 
 from mmvidpred.apis.running import train
 
@@ -71,6 +71,11 @@ def server():
 
 @pytest.fixture(params=METHODS)
 def method(request):
+    return request.param
+
+
+@pytest.fixture(params=[*METHODS, *NO_LAYERS])
+def recipe(request):
     return request.param
 
 

@@ -10,9 +10,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 import torch
 from mmengine.hooks import Hook
+from PIL import Image
 from torch.utils.data import default_collate
 
 from mmvidpred.config import load_config
@@ -37,6 +39,11 @@ METHODS = {
         },
     ),
 }
+NO_LAYERS = ('msnet_mmnist_no_layers', 'seenet_mmnist_dis_no_layers')
+EVERY_ITERATION = {
+    'msnet_mmnist_no_layers': ('critics', 'rehearse'),
+    'seenet_mmnist_dis_no_layers': ('critic', 'joint'),
+}
 
 
 def tiny(method, work_dir, options=None):
@@ -50,6 +57,7 @@ def tiny(method, work_dir, options=None):
         'default_hooks.checkpoint.max_keep_ckpts': -1,
         'default_hooks.preview.clips': 1,
         **own,
+        **{f'train_cfg.updates.{update}.every': 1 for update in EVERY_ITERATION.get(name, ())},
     }
     for split, clips in dict(train=64, val=3, test=5).items():
         dataset = dict(_delete_=True, type='DrawnDigits', split=split, clips=clips, digits=1)
@@ -125,11 +133,36 @@ def moving_square(frames=12, height=48, width=64, seed=0):
     return clip
 
 
-def write_video(path, frames, codec='libx264', pix_fmt='yuv420p', fps=25, rotation=0, **options):
+def wandering(frames, seed=0, room=0, height=48, width=64):
+    """uint8 ``T H W 3``: a disc that never takes the same way twice, before a fixed camera."""
+    walls = np.random.default_rng([1, room]).integers(40, 160, (6, 8, 3), np.uint8)
+    clip = np.stack([cv2.resize(walls, (width, height), interpolation=cv2.INTER_CUBIC)] * frames)
+    rates, phases = np.random.default_rng([2, seed]).uniform(
+        [[[0.05]], [[0]]], [[[0.3]], [[7]]], (2, 3, 2)
+    )
+    for time, frame in enumerate(clip):
+        place = (0.5 + 0.13 * np.sin(rates * time + phases).sum(0)) * (width, height)
+        cv2.circle(frame, place.astype(int).tolist(), height // 7, (250, 240, 200), cv2.FILLED)
+    return clip
+
+
+def write_pictures(folder, names, frames):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for name, frame in zip(names, frames, strict=False):
+        Image.fromarray(frame.squeeze()).save(Path(folder) / name)
+    return Path(folder)
+
+
+def write_video(
+    path, frames, codec='libx264', pix_fmt='yuv420p', fps=25, rotation=0, tags=None, **options
+):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), 'w', options=options) as container:
         stream = container.add_stream(codec, fps)
-        stream.height, stream.width, stream.pix_fmt = *frames.shape[1:3], pix_fmt
+        codec = stream.cctx
+        codec.height, codec.width, codec.pix_fmt = *frames.shape[1:3], pix_fmt
+        for key, value in (tags or {}).items():
+            setattr(codec, key, value)
         if rotation:
             stream.set_display_rotation(rotation)
         for frame in frames:

@@ -67,7 +67,7 @@ def test_the_table_holds_what_the_tests_measured(runs, tmp_path):
 def test_cost_by_hand(runs):
     # Two layers of 8 channels on 8×8 patches of a 32-pixel frame, run for 3 + 3 steps.
     cfg, cost = tiny('convlstm', '.'), json.loads((runs[1] / 'metrics.json').read_text())['cost']
-    patch, kernel = cfg.model.fold**2, cfg.model.kernel**2
+    patch, kernel = cfg.model.patch_size**2, cfg.model.kernel**2
     weights = kernel * 32 * (patch + 8 + 8 + 8) + 8 * patch
     assert weights <= cost['parameters'] <= weights + 64 + patch
     assert cost['gmac'] * 1e9 == pytest.approx(6 * 32 * 32 / patch * weights, rel=0.02)

@@ -48,6 +48,12 @@ ours = Config.fromfile(mmvidpred.config_path('seenet_demo')).model
 model = MODELS.build(dict(ours, type='mmvidpred.SEENet'))
 assert model.rollout(clips[0]['inputs'][None] / 255, 2).shape == (1, 2, 1, 64, 64)
 
+from mmengine.hub import get_model
+from mmvidpred.apis import init_model
+hub = get_model('mmvidpred::msnet/msnet_mmnist.py', pretrained=True)
+own = init_model('msnet_mmnist')
+assert all(torch.equal(a, b) for a, b in zip(hub.parameters(), own.parameters(), strict=True))
+
 from mmvidpred.cli import main
 data = ['--data-root', 'videos', '--work-dir', 'run']
 assert main(['train', 'config.py', '--max-iters', '3', *data]) == 0

@@ -13,7 +13,7 @@ from mmvidpred.cli import main
 from mmvidpred.config import load_config
 from mmvidpred.io.pixels import fit, to_tensor
 from mmvidpred.io.weights import read_weights
-from mmvidpred.models.spec import model_spec
+from mmvidpred.models.spec import stored_spec
 from mmvidpred.zoo import list_models
 
 NAMES = ['msnet_kth_subset', 'msnet_mmnist', 'seenet_kth_subset', 'seenet_mmnist_dis']
@@ -43,7 +43,7 @@ def test_four_models_in_under_25_megabytes():
 @pytest.mark.parametrize('name', NAMES)
 def test_config_and_metafile_describe_the_weights(name):
     weights, cfg, about = read_weights(list_models()[name]), load_config(name), entry(name)
-    assert weights.model == model_spec(cfg.model)
+    assert stored_spec(weights.model) == stored_spec(cfg.model)
     planned = cfg.train_cfg.get('max_iters') or sum(s.iters for s in cfg.train_cfg.stages.values())
     assert weights.training['iterations'] == planned == about['Metadata']['Iterations']
     assert about['Metadata']['Data Terms']

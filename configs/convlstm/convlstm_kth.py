@@ -4,6 +4,6 @@ _base_ = [
     '../_base_/default_runtime.py',
 ]
 
-model = dict(context=10, horizon=20, size=128, channels=1, fold=2)
+model = dict(context=10, horizon=20, size=128, channels=1, patch_size=2)
 param_scheduler = [dict(type='OneCycleLR', eta_max=1e-3)]
 train_dataloader = dict(dataset=dict(balance=False, pipeline=[dict(type='RandomFlip')]))

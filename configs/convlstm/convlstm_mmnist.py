@@ -4,4 +4,4 @@ _base_ = [
     '../_base_/default_runtime.py',
 ]
 
-model = dict(context=10, horizon=10, size=64, channels=1, fold=4)
+model = dict(context=10, horizon=10, size=64, channels=1, patch_size=4)

@@ -11,8 +11,8 @@ model = dict(
     size=128,
     channels=1,
     pixel_loss=dict(patch=8),
-    content_encoder=dict(fold=4),
-    pose_encoder=dict(fold=4),
+    content_encoder=dict(patch_size=4),
+    pose_encoder=dict(patch_size=4),
     generator=dict(residual=True),
 )
 train_cfg = dict(max_iters=10_500, val_interval=2_000)

@@ -11,7 +11,7 @@ model = dict(
     size=64,
     channels=1,
     pixel_loss=dict(floor=0.1),
-    fold=8,
+    patch_size=8,
     widths=[48, 64],
     residual=True,
 )

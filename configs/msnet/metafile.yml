@@ -100,3 +100,13 @@ Models:
   Config: configs/msnet/msnet_videos.py
   Metadata:
     Training Data: Your own videos
+- Name: msnet_kth_subset_no_layers
+  In Collection: MSnet
+  Config: configs/msnet/msnet_kth_subset_no_layers.py
+  Metadata:
+    Training Data: KTH subset
+- Name: msnet_mmnist_no_layers
+  In Collection: MSnet
+  Config: configs/msnet/msnet_mmnist_no_layers.py
+  Metadata:
+    Training Data: Moving MNIST

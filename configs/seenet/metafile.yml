@@ -105,3 +105,13 @@ Models:
   Config: configs/seenet/seenet_videos.py
   Metadata:
     Training Data: Your own videos
+- Name: seenet_kth_subset_no_layers
+  In Collection: SEE-Net
+  Config: configs/seenet/seenet_kth_subset_no_layers.py
+  Metadata:
+    Training Data: KTH subset
+- Name: seenet_mmnist_dis_no_layers
+  In Collection: SEE-Net
+  Config: configs/seenet/seenet_mmnist_dis_no_layers.py
+  Metadata:
+    Training Data: Moving MNIST

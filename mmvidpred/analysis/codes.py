@@ -15,6 +15,7 @@ from mmvidpred.config import datasets_of
 from mmvidpred.datasets.bouncing import BouncingDigits
 from mmvidpred.errors import UserError, check_names
 from mmvidpred.models import DisentangledPredictor
+from mmvidpred.models.disentangled import motion_codes
 from mmvidpred.registry import DATASETS
 
 MOTION_STEPS = 4
@@ -92,7 +93,9 @@ def encode(model: DisentangledPredictor, clips: Clips) -> Codes:
     found = defaultdict(list)
     for context, future in clips.batches(model):
         found['content'].append(model.encode_content(context)[-1])
-        found['motion'].append(model.encode_motion(context, future[:, :MOTION_STEPS]).mean(dim=1))
+        found['motion'].append(
+            motion_codes(model.encode_motion(context, future[:, :MOTION_STEPS])).mean(dim=1)
+        )
     return Codes(clips, {k: torch.cat(v).flatten(1).cpu().numpy() for k, v in found.items()})
 
 

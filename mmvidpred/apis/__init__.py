@@ -1,6 +1,7 @@
 """What programs call."""
 
-from mmvidpred.apis.inferencer import Prediction, VideoPredictionInferencer
+from mmvidpred.apis.inferencer import VideoPredictionInferencer
 from mmvidpred.apis.loading import init_model
+from mmvidpred.apis.prediction import Prediction
 
 __all__ = ['Prediction', 'VideoPredictionInferencer', 'init_model']

@@ -1,8 +1,6 @@
 """Predicting from videos, frame folders and arrays of any size."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,70 +11,13 @@ from mmengine.config import Config, ConfigDict
 from mmengine.infer import BaseInferencer
 
 from mmvidpred.apis.loading import init_predictor
+from mmvidpred.apis.prediction import Prediction
 from mmvidpred.errors import MediaError, UserError
-from mmvidpred.evaluation.scores import SCORES, score_frames
+from mmvidpred.hardware import choose_device
 from mmvidpred.io.pixels import fit, to_tensor, to_uint8
 from mmvidpred.io.reading import open_source
-from mmvidpred.io.sources import Source
 from mmvidpred.io.writing import check_output, write_frames
 from mmvidpred.structures import MAX_HORIZON, check_range
-from mmvidpred.visualization.drawing import captioned, grid
-
-
-@dataclass
-class Prediction:
-    """One input's frames, held as uint8 ``T H W C`` at the model's size.
-
-    Attributes:
-        shape: Height, width and channels of the input's frames.
-        start: The index of the first context frame, or None for the input's last frames.
-        truth: Those of the predicted frames that the input has.
-    """
-
-    source: Source
-    shape: tuple[int, int, int]
-    start: int | None
-    horizon: int
-    context: np.ndarray
-    truth: np.ndarray
-    predicted: np.ndarray | None = None
-
-    @property
-    def fps(self) -> Fraction:
-        return self.source.fps
-
-    def frames(self) -> Iterator[np.ndarray]:
-        """The predicted frames at the input's size and in the model's channels, one by one."""
-        assert self.predicted is not None
-        return (fit(frame, self.shape[:2], frame.shape[2]) for frame in self.predicted)
-
-    def scores(self) -> dict[str, dict[str, list[float]]]:
-        """Per-frame scores at the model's size, of the model and of copying the last frame."""
-        if self.predicted is None or not len(self.truth):
-            return {}
-        truth = to_tensor(self.truth).numpy()
-        candidates = dict(model=self.predicted, copy_last=self.context[[-1] * len(truth)])
-        scored = {
-            n: score_frames(to_tensor(c[: len(truth)]).numpy(), truth)
-            for n, c in candidates.items()
-        }
-        return {
-            name: dict(zip(SCORES, rows.tolist(), strict=True)) for name, rows in scored.items()
-        }
-
-    def side_by_side(self, vertical: bool = False) -> Iterator[np.ndarray]:
-        """The input's own future frames beside the predicted ones, with their scores."""
-        scores = self.scores()['model']
-        truths = self.source.frames((self.start or 0) + len(self.context))
-        for step, frame in enumerate(self.frames()):
-            predicted, label = fit(frame, self.shape[:2], 3), f'predicted +{step + 1}'
-            if step < len(self.truth):
-                truth = captioned(fit(next(truths), self.shape[:2], 3), f'truth +{step + 1}')
-                label = f'{scores["psnr"][step]:.1f} dB, SSIM {scores["ssim"][step]:.2f}'
-            else:
-                truth = captioned(np.zeros_like(predicted), 'input ended')
-            pair = [truth, captioned(predicted, label)]
-            yield grid([[image] for image in pair] if vertical else [pair])
 
 
 class VideoPredictionInferencer(BaseInferencer):
@@ -113,6 +54,7 @@ class VideoPredictionInferencer(BaseInferencer):
             model, weights = None, model
         # The base class would look names up with mim, and unpickle the weights.
         self._config = model
+        device = str(choose_device(device))
         super().__init__(ConfigDict(), str(weights), device, 'mmvidpred', show_progress)
 
     def _init_model(self, cfg: Any, weights: str | None, device: str = 'cpu') -> Any:
@@ -148,7 +90,7 @@ class VideoPredictionInferencer(BaseInferencer):
         needed = clip.context * clip.stride
         frames = source.ending(needed) if start is None else source.frames(start)
         kept = []
-        for frame in islice(frames, needed + horizon):
+        for frame in islice(frames, needed):
             kept.append(fit(frame, clip.size, clip.channels))
         if len(kept) < needed:
             where = f' from frame {start} on' if start else ''
@@ -156,8 +98,14 @@ class VideoPredictionInferencer(BaseInferencer):
                 f'{source.name}: too short: it has {len(kept)} frames{where}, '
                 f'and the model needs {needed}'
             )
-        context, truth = np.split(np.stack(kept), [needed])
-        return Prediction(source, frame.shape, start, horizon, context, truth)
+        first = source.length - needed if start is None else start
+        for gap, where in source.gaps.items():
+            if first < gap < first + needed:
+                raise MediaError(
+                    f'{source.name}: frames are missing {where}, within the {needed} that the '
+                    'model reads; choose others with --start'
+                )
+        return Prediction(source, frame.shape, start, horizon, np.stack(kept))
 
     @torch.no_grad()
     def forward(self, inputs: Sequence[Prediction]) -> Sequence[Prediction]:  # type: ignore[override]
@@ -166,12 +114,13 @@ class VideoPredictionInferencer(BaseInferencer):
         context = to_tensor(np.stack([item.context for item in inputs]))
         phases = context.unflatten(1, (-1, stride)).transpose(1, 2).flatten(0, 1)
         device = self.model.data_preprocessor.device
-        predicted = self.model.predict(phases.to(device), -(-horizon // stride))
-        predicted = predicted.unflatten(0, (-1, stride)).transpose(1, 2).flatten(1, 2)
-        for item, frames in zip(inputs, predicted, strict=True):
-            if not frames.isfinite().all():
-                raise UserError(f'{item.source.name}: the model diverged; try a shorter horizon')
-            item.predicted = to_uint8(frames[:horizon])
+        for piece in self.model.predict_in_pieces(phases.to(device), -(-horizon // stride)):
+            piece = piece.unflatten(0, (-1, stride)).transpose(1, 2).flatten(1, 2)
+            for item, frames in zip(inputs, piece, strict=True):
+                if not frames.isfinite().all():
+                    name = item.source.name
+                    raise UserError(f'{name}: the model diverged; try a shorter horizon')
+                item.extend(to_uint8(frames))
         return inputs
 
     def visualize(  # type: ignore[override]
@@ -182,16 +131,17 @@ class VideoPredictionInferencer(BaseInferencer):
         paths = [Path(path) for path in (out if isinstance(out, list | tuple) else [out])]
         if len(paths) != len(preds):
             raise UserError(f'out names {len(paths)} files for {len(preds)} inputs')
+        for path in paths:
+            check_output(path, sources=[file for item in preds for file in item.source.files])
         for path, item in zip(paths, preds, strict=True):
-            check_output(path, sources=[x for x in inputs if isinstance(x, str | Path)])
-            if compare and not len(item.truth):
+            if compare and not item.scores():
                 raise UserError(
                     f'{item.source.name}: nothing to compare with; set an earlier start'
                 )
             if compare and path.suffix.lower() == '.npy':
                 raise UserError(f'{path}: a .npy holds only the predicted frames; compare in .mp4')
             frames = item.side_by_side(path.suffix.lower() == '.png') if compare else item.frames()
-            write_frames(path, frames, item.horizon, item.fps)
+            write_frames(path, frames, item.horizon, item.source.playback)
         return paths
 
     def postprocess(  # type: ignore[override]

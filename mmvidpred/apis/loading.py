@@ -7,8 +7,9 @@ from mmengine.config import Config
 
 from mmvidpred.config import load_config
 from mmvidpred.errors import UserError
-from mmvidpred.hardware import choose_dtype, use_channels_last
+from mmvidpred.hardware import choose_device, choose_dtype, use_channels_last
 from mmvidpred.io.weights import load_strictly, read_weights
+from mmvidpred.migration import migrate_model
 from mmvidpred.models import BasePredictor
 from mmvidpred.models.spec import build_stored, spec_for_weights
 from mmvidpred.registry import MODELS
@@ -28,12 +29,12 @@ def init_model(
     path = locate_weights(name_or_file)
     weights = read_weights(path)
     if config is None:
-        model: Any = build_stored(weights.model, path)
+        model: Any = build_stored(weights.model, weights.tensors, path)
     else:
         cfg = config if isinstance(config, Config) else load_config(config)
-        model = MODELS.build(spec_for_weights(cfg.model, weights.model, path))
+        model = MODELS.build(spec_for_weights(migrate_model(cfg.model), weights.model, path))
     load_strictly(model, weights.tensors, path)
-    model.to(device).eval().requires_grad_(False)
+    model.to(choose_device(device)).eval().requires_grad_(False)
     use_channels_last(model, choose_dtype(model.precision, model.data_preprocessor.device))
     return model
 

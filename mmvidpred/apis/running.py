@@ -1,23 +1,27 @@
 """Training and testing from a config."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+import torch
 from mmengine.config import Config
-from mmengine.evaluator import DumpResults
 
-from mmvidpred.config import share_settings
+from mmvidpred.config import guard_test_set, is_video_folder, share_settings
+from mmvidpred.datasets.record import without_record
 from mmvidpred.engine.checkpoints import find_checkpoint
 from mmvidpred.engine.distributed import process_group, unwrap
 from mmvidpred.errors import UserError
 from mmvidpred.evaluation.cost import count_cost
-from mmvidpred.hardware import choose_dtype, reuse_freed_memory, use_channels_last
+from mmvidpred.evaluation.dump import choose_dump
+from mmvidpred.hardware import choose_device, choose_dtype, reuse_freed_memory, use_channels_last
+from mmvidpred.io.files import protect_inputs
 from mmvidpred.io.weights import read_weights
+from mmvidpred.migration import migrate_model
 from mmvidpred.models import BasePredictor
-from mmvidpred.models.spec import model_spec, spec_for_weights
+from mmvidpred.models.spec import model_spec, resolved, spec_for_weights
 from mmvidpred.registry import RUNNERS
 from mmvidpred.zoo import locate_weights
 
@@ -26,7 +30,10 @@ from mmvidpred.zoo import locate_weights
 def _launched(cfg: Config) -> Iterator[Any]:
     reuse_freed_memory()
     cfg.setdefault('runner_type', 'VideoRunner')
-    with process_group(cfg.get('launcher', 'none'), cfg.get('env_cfg', {}).get('dist_cfg', {})):
+    launcher, device = cfg.get('launcher', 'none'), choose_device(cfg.get('device'))
+    if launcher == 'none' and device.type == 'cuda' and device.index is not None:
+        torch.cuda.set_device(device)  # which the loop seeds
+    with process_group(launcher, cfg.get('env_cfg', {}).get('dist_cfg', {}), device):
         yield RUNNERS.build(cfg)
 
 
@@ -42,14 +49,31 @@ def train(cfg: Config, resume: bool | str = False) -> Path:
         cfg.resume, cfg.load_from = True, resume
     elif resume and (not cfg.get('load_from') or find_checkpoint(cfg.work_dir)):
         cfg.resume, cfg.load_from = True, None
+    if cfg.get('resume') and (checkpoint := cfg.get('load_from') or find_checkpoint(cfg.work_dir)):
+        with suppress(UserError):  # the runner reports it, with the checkpoint to try instead
+            cfg.model = resolved(migrate_model(cfg.model), read_weights(checkpoint).model)
     with _launched(cfg) as runner:
         runner.train()
     return Path(cfg.work_dir) / 'model.safetensors'
 
 
-def test(cfg: Config, weights: str | Path | None = None, dump: str | None = None) -> dict:
-    """Score on the test split, write ``metrics.json``, and return the mean scores."""
-    cfg = deepcopy(cfg)
+def test(
+    cfg: Config,
+    weights: str | Path | None = None,
+    dump: str | None = None,
+    split: str | None = None,
+) -> dict:
+    """Score the test clips, write ``metrics.json``, and return the mean scores.
+
+    Args:
+        dump: A ``.npy`` file for the predictions, or a ``.pkl`` file for the whole samples.
+        split: ``test`` or ``all``. By default a video folder that the model never trained on,
+            and that has no splits of its own, is tested whole.
+    """
+    cfg, dumper = deepcopy(cfg), choose_dump(dump) if dump else None
+    dataset = cfg.test_dataloader.dataset
+    if split or (is_video_folder(dataset) and dataset.split == 'test'):
+        dataset.split = split or 'unseen'
     share_settings(cfg)
     cfg.clip = {}  # from here on, the clips may be longer than the model's own
     weights = weights or cfg.get('load_from')
@@ -58,9 +82,8 @@ def test(cfg: Config, weights: str | Path | None = None, dump: str | None = None
         weights = locate_weights(weights)
         stored = read_weights(weights)
         cfg.model = spec_for_weights(cfg.model, stored.model, weights)
-        about['training'] = {k: v for k, v in stored.training.items() if k != 'frames_used'}
-        if cfg.test_dataloader.dataset.type.endswith('VideoFolder'):
-            cfg.test_dataloader.dataset.setdefault('trained_on', stored.training.get('frames_used'))
+        about['training'] = without_record(stored.training)
+        guard_test_set(cfg, weights)
     # With no flow checkpoint left in it: the weight file holds that network too.
     cfg.model = model_spec(cfg.model)
     cfg.resume, cfg.load_from = False, weights and str(weights)
@@ -75,13 +98,18 @@ def test(cfg: Config, weights: str | Path | None = None, dump: str | None = None
         use_channels_last(model, dtype)
         about['precision'] = str(dtype).removeprefix('torch.')
         runner.load_or_resume()
+        runner.log_splits(runner.test_loop)
+        clips = runner.test_dataloader.dataset
+        shown = (cfg.get('default_hooks', {}).get('preview') or {}).get('out_dir')
+        outputs = [Path(shown) / name for name in ('test.png', 'test.gif')] if shown else []
+        protect_inputs([*outputs, *filter(None, [dump])], [weights, *getattr(clips, 'files', ())])
         if isinstance(model, BasePredictor):
-            horizon = getattr(runner.test_dataloader.dataset, 'metainfo', {}).get(
-                'horizon', model.clip.horizon
-            )
+            horizon = getattr(clips, 'metainfo', {}).get('horizon', model.clip.horizon)
             about['cost'] = count_cost(model, horizon)
         metrics = runner.test_evaluator.metrics
         metrics[0].out_file, metrics[0].about = str(Path(cfg.work_dir) / 'metrics.json'), about
-        if dump:
-            metrics.append(DumpResults(dump))
-        return runner.test()
+        if dumper is None:
+            return runner.test()
+        with closing(dumper):
+            metrics.append(dumper)
+            return runner.test()

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 
 from mmvidpred import __version__
 from mmvidpred.cli import analyze, compare, export, predict, prepare, test, train
@@ -25,6 +26,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding='utf-8', errors='backslashreplace')
     args = build_parser().parse_args(argv)
     try:
         args.run(args)

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from mmvidpred.cli.options import add_config_options, config_from
+from mmvidpred.config import guard_test_set
 from mmvidpred.errors import UserError, require_extra
+from mmvidpred.zoo import locate_weights
 
 ANALYSES = ('reproduction', 'retrieval', 'tsne', 'swaps', 'probes', 'ghosts', 'inception')
 
@@ -38,6 +40,7 @@ def run(args: Namespace) -> None:
     from mmvidpred.io.files import write_json
 
     model: Any = init_predictor(args.weights, args.device, cfg)
+    guard_test_set(cfg, locate_weights(args.weights))
     clips = cache(lambda: analysis.load_clips(cfg, args.splits, args.max_clips))
 
     @cache

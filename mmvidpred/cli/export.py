@@ -17,6 +17,8 @@ def run(args: Namespace) -> None:
 
     from mmvidpred.apis.export import export_onnx
     from mmvidpred.apis.loading import init_predictor
+    from mmvidpred.io.files import protect_inputs
 
+    protect_inputs([args.out], [args.model, args.config])
     difference = export_onnx(init_predictor(args.model, config=args.config), args.out, args.horizon)
     print(f'{args.out}: written; onnxruntime differs from PyTorch by at most {difference:.1e}')

@@ -28,7 +28,12 @@ def add_model_options(parser: ArgumentParser) -> None:
     add('--config', help='needed only for a model with parts from another project')
 
 
+def add_device_option(parser: ArgumentParser) -> None:
+    parser.add_argument('--device', help='such as cpu or cuda:1; default: CUDA if there is a GPU')
+
+
 def add_launch_options(parser: ArgumentParser) -> None:
+    add_device_option(parser)
     parser.add_argument('--launcher', choices=('none', 'pytorch', 'slurm', 'mpi'), default='none')
     parser.add_argument('--local-rank', '--local_rank', type=int, help='set by some launchers')
 
@@ -38,4 +43,6 @@ def config_from(args: Namespace) -> Config:
     default = cfg.get('work_dir') or str(Path('work_dirs') / Path(args.config).stem)
     cfg.work_dir = args.work_dir or default
     cfg.launcher = getattr(args, 'launcher', 'none')
+    if args.device:
+        cfg.device = args.device
     return cfg

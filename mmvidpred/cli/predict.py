@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mmvidpred.cli.options import add_model_options
+from mmvidpred.cli.options import add_device_option, add_model_options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add('--out', required=True, metavar='FILE', help='.mp4, .gif, .png (a strip), .npy or a folder')
     add('--start', type=int, metavar='FRAME', help='where the context begins, counted from 0')
     add('--compare', action='store_true', help='with --start: put the true frames beside them')
-    add('--device', help='default: a GPU if there is one')
+    add_device_option(parser)
 
 
 def _describe(shape: tuple[int, ...]) -> str:
@@ -24,7 +24,7 @@ def run(args: Namespace) -> None:
     from mmvidpred.apis import VideoPredictionInferencer
     from mmvidpred.io.writing import check_output
 
-    check_output(Path(args.out), sources=[args.input])
+    check_output(Path(args.out), sources=[args.input, args.model])
     inferencer = VideoPredictionInferencer(args.config, args.model, args.device)
     options = dict(horizon=args.horizon, start=args.start, out=args.out, compare=args.compare)
     (result,) = inferencer(args.input, return_datasamples=True, **options)['predictions']

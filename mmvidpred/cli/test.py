@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mmvidpred.cli.options import add_config_options, add_launch_options, config_from
-from mmvidpred.errors import UserError
 from mmvidpred.zoo import list_models
 
 
@@ -18,14 +17,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add('--show', action='store_true', help='open a picture of some predictions')
     add('--show-dir', metavar='DIR', help='for the pictures; default: WORK_DIR/pictures')
-    add('--dump', metavar='FILE.pkl', help='also store every prediction; holds all in memory')
+    add('--dump', metavar='FILE', help='.npy for the predictions, or .pkl for whole samples')
+    add(
+        '--split',
+        choices=('test', 'all'),
+        help='default: test, but all of a video folder that the model never trained on',
+    )
     add_launch_options(parser)
 
 
 def run(args: Namespace) -> None:
     cfg = config_from(args)
-    if args.dump and not args.dump.endswith(('.pkl', '.pickle')):
-        raise UserError(f'{args.dump}: --dump needs a name that ends in .pkl')
     # In a folder with a model of its own, the shipped one's scores would pass for that model's.
     has_own = args.work_dir and (Path(args.work_dir) / 'model.safetensors').exists()
     if not (args.weights or cfg.get('load_from') or has_own) and args.config in list_models():
@@ -36,4 +38,4 @@ def run(args: Namespace) -> None:
 
     from mmvidpred.apis.running import test
 
-    test(cfg, args.weights, dump=args.dump)
+    test(cfg, args.weights, dump=args.dump, split=args.split)

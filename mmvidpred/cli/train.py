@@ -18,7 +18,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar='CHECKPOINT',
         help="continue from a checkpoint; by default the work folder's latest",
     )
-    add('--load-from', metavar='WEIGHTS', help="start from another run's weights")
+    add(
+        '--load-from',
+        metavar='WEIGHTS',
+        help='start from a weight file, a work folder or a shipped model',
+    )
     add('--from-stage', metavar='STAGE', help='with --load-from: skip the stages before this')
     add('--amp', action='store_true', help='use 16 bits even where that is not the default')
     add('--no-validate', action='store_true')

@@ -10,7 +10,7 @@ from PIL import Image
 
 from mmvidpred.comparison.runs import Run
 from mmvidpred.visualization.drawing import captioned, tile
-from mmvidpred.visualization.visualizer import ANIMATION_FPS
+from mmvidpred.visualization.visualizer import ANIMATION
 
 # Each film is a column of frames behind a window. All start once the footer has loaded, and so
 # stay in step, as GIFs would not.
@@ -45,7 +45,7 @@ def _film(name: str, context: np.ndarray, future: np.ndarray) -> str:
     frames += [captioned(tile(frame), f'+{step}') for step, frame in enumerate(future, start=1)]
     height, width, _ = frames[0].shape
     timing = (
-        f'animation-duration: {len(frames) / ANIMATION_FPS}s; '
+        f'animation-duration: {len(frames) / int(ANIMATION.fps)}s; '
         f'animation-timing-function: steps({len(frames)})'
     )
     return (

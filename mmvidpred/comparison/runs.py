@@ -14,7 +14,7 @@ from mmvidpred.config import differences
 from mmvidpred.errors import UserError
 
 # A folder's name and its unusable files change no clip, and the checksum covers the clips.
-INCIDENTAL = ('data', 'problems')
+INCIDENTAL = ('data', 'problems', 'notes', 'complete')
 
 
 @dataclass

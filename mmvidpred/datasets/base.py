@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from einops import rearrange
 from mmengine.dataset import pseudo_collate
 from torch.utils.data import Dataset, default_collate
 
+from mmvidpred.errors import counted
 from mmvidpred.io.pixels import to_tensor
 from mmvidpred.registry import FUNCTIONS, MODELS, TRANSFORMS
 from mmvidpred.structures import ClipSpec
@@ -29,6 +31,11 @@ def collate_clips(items: list[dict], _scope_: str | None = None) -> dict:
     return batch
 
 
+def describe_split(split: str, videos: int | None, clips: int) -> str:
+    of_videos = '' if videos is None else f'{counted(videos, "video")}, '
+    return f'{split}: {of_videos}{counted(clips, "clip")}'
+
+
 class ClipDataset(Dataset, ABC):
     """Loads a clip, transforms it, and splits it into context and future.
 
@@ -39,6 +46,10 @@ class ClipDataset(Dataset, ABC):
         pipeline: Transforms of ``frames`` (uint8 ``T H W C``) and ``flow`` (``T-1 2 H W``).
         flow: Config of a flow estimator.
         max_clips: Keep at most this many clips, evenly spread.
+        device: Where a flow network fills the cache.
+
+    Attributes:
+        files: Those that it reads, and that no output may overwrite.
     """
 
     def __init__(
@@ -51,11 +62,13 @@ class ClipDataset(Dataset, ABC):
         pipeline: Sequence[dict] = (),
         flow: dict | None = None,
         max_clips: int | None = None,
+        device: str | None = None,
     ) -> None:
         self.clip = ClipSpec.of(context, horizon, size, channels, stride)
         self.pipeline = [TRANSFORMS.build(transform) for transform in pipeline]
         self.flow = MODELS.build(flow) if flow else None
-        self.max_clips = max_clips
+        self.max_clips, self.device = max_clips, device
+        self.files: list[Path] = []
 
     @abstractmethod
     def count_clips(self) -> int: ...
@@ -75,6 +88,13 @@ class ClipDataset(Dataset, ABC):
     def metainfo(self) -> dict[str, Any]:
         """The protocol that every score is reported with."""
         return {**self.describe(), **asdict(self.clip), 'clips_available': self.count_clips()}
+
+    def summarize(self) -> str:
+        """For the log: what the split holds and why."""
+        about = self.describe()
+        videos = len(about['videos']) if 'videos' in about else None
+        line = describe_split(about.get('split', 'clips'), videos, self.count_clips())
+        return f'{about.get("data", "data")}, {line} ({about.get("rule", "no rule given")})'
 
     def __len__(self) -> int:
         return min(self.count_clips(), self.max_clips or self.count_clips())

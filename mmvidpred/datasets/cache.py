@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,15 +15,14 @@ from mmengine.logging import print_log
 from mmvidpred.errors import UserError
 from mmvidpred.io.files import PARTIAL, atomic_path, cache_dir, write_json
 
-VERSION = 1
+VERSION = 2
 
 
-def fingerprint(source: Path) -> list:
-    """Changes whenever a file does, or any file in a folder."""
-    files = sorted(source.iterdir()) if source.is_dir() else [source]
+def fingerprint(files: Sequence[Path]) -> list:
+    """Changes whenever one of a video's files does."""
     stats = [(file.name, file.stat()) for file in files if file.is_file()]
     stamps = [(name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in stats]
-    return [str(source.resolve()), stamps]
+    return [str(files[0].resolve()), stamps]
 
 
 class CachedArray:
@@ -34,7 +33,7 @@ class CachedArray:
         shape: Shape of one item.
 
     Attributes:
-        length: None until it is stored.
+        length: None until it is stored, or :meth:`look_up` finds it.
         digest: A hash of what is stored.
     """
 
@@ -44,9 +43,8 @@ class CachedArray:
         self.name = hashlib.sha256(json.dumps([VERSION, key, shape, dtype]).encode()).hexdigest()
         self.path = cache_dir() / 'arrays' / self.name[:32] / 'items.bin'
         self.length: int | None = None
-        self._look_up()
 
-    def _look_up(self) -> None:
+    def look_up(self) -> None:
         with suppress(OSError, ValueError, TypeError):
             length, self.digest = json.loads(self.path.with_suffix('.json').read_bytes())
             if self.path.stat().st_size == length * self.item_bytes:
@@ -58,7 +56,7 @@ class CachedArray:
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_suffix('.lock')):
-            self._look_up()
+            self.look_up()
             if self.length is not None:
                 return
             if self.path.exists():
@@ -74,7 +72,7 @@ class CachedArray:
                     digest.update(data)
             length = self.path.stat().st_size // self.item_bytes
             write_json(self.path.with_suffix('.json'), [length, digest.hexdigest()])
-            self._look_up()
+            self.look_up()
 
     def __len__(self) -> int:
         return self.length or 0

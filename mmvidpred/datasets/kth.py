@@ -1,6 +1,8 @@
 """KTH Actions (Schüldt, Laptev and Caputo, 2004), cut as MCnet and both papers cut it."""
 
+import json
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,12 +13,14 @@ import numpy as np
 
 from mmvidpred.datasets.stored import StoredClips
 from mmvidpred.errors import MediaError, UserError, check_names
+from mmvidpred.io.finding import Entry
 from mmvidpred.registry import DATASETS
 
 ACTIONS = ('boxing', 'handclapping', 'handwaving', 'jogging', 'running', 'walking')
 DYNAMIC = ('jogging', 'running', 'walking')
 SEGMENT_LISTS = ('train_data_list_trimmed.txt', 'test_data_list.txt')
 PERSONS = {'train': range(1, 15), 'val': range(15, 17), 'test': range(17, 26)}
+LISTED_SEGMENTS, LISTS_CHECKSUM = 2388, 0xA527E977  # of MCnet's own lists
 TYPICAL_LENGTH = 500
 MAX_REPEATS = 10
 _SEGMENT = re.compile(rf'(person\d\d_(?:{"|".join(ACTIONS)})_d\d)\s+(\d+)\s+(\d+)')
@@ -41,6 +45,17 @@ def read_segments(root: Path) -> Segments:
             elif line.strip():
                 raise UserError(f'{path}: line {number} is not "VIDEO FIRST LAST" in UTF-8')
     return dict(segments)
+
+
+def describe_departure(segments: Segments) -> str | None:
+    """How segments differ from MCnet's, if they do; their order and spacing do not matter."""
+    lines = sorted((name, *segment) for name, own in segments.items() for segment in own)
+    if zlib.crc32(json.dumps(lines).encode()) == LISTS_CHECKSUM:
+        return None
+    return (
+        f"The segment lists are not MCnet's: they have {len(set(lines))} segments for its "
+        f'{LISTED_SEGMENTS}, and {len(lines) - len(set(lines))} repeated lines, which count once'
+    )
 
 
 def scored_starts(name: str, first: int, last: int, length: int) -> range:
@@ -84,6 +99,9 @@ class KTH(StoredClips):
             raise UserError('the KTH protocol takes every frame; stride must be 1')
         self.split, root = split, Path(data_root)
         segments = read_segments(root)
+        if departure := describe_departure(segments):
+            self.notes.append(departure)
+        segments = {name: list(dict.fromkeys(own)) for name, own in segments.items()}
         if videos is None:
             videos = [name for name in segments if int(name[6:8]) in (persons or PERSONS[split])]
         if unknown := [name for name in videos if name not in segments]:
@@ -91,7 +109,7 @@ class KTH(StoredClips):
         files = {p.name.lower(): p for pattern in ('*', '*/*') for p in root.glob(pattern)}
         paths = {name: files.get(f'{name}_uncomp.avi') for name in videos}
         self.problems.update({name: 'missing' for name, path in paths.items() if not path})
-        found = self.open_videos({name: path for name, path in paths.items() if path})
+        found = self.open_videos({name: Entry.of_file(p) for name, p in paths.items() if p})
         for video in found:
             person, action, _ = video.name.split('_')
             video.starts = self._cut(video.name, segments[video.name], len(video.frames))
@@ -115,12 +133,13 @@ class KTH(StoredClips):
             self.problems[name] = f'ends after {frames} frames, which loses {lost} clips'
         return kept
 
-    def estimate_length(self, path: Path) -> int:
+    def estimate_length(self, entry: Entry) -> int:
         return TYPICAL_LENGTH
 
-    def decode(self, path: Path) -> Iterator[np.ndarray]:
+    def decode(self, entry: Entry, step: int) -> Iterator[np.ndarray]:
         import decord  # brings its own FFmpeg, which only KTH needs
 
+        (path,) = entry.files
         try:
             reader = decord.VideoReader(str(path), num_threads=1)
         except (decord.DECORDError, RuntimeError) as error:
@@ -136,4 +155,5 @@ class KTH(StoredClips):
 
     def describe(self) -> dict[str, Any]:
         rule = 'every window of an action' if self.split == 'train' else "MCnet's test rule"
-        return dict(super().describe(), data='KTH', split=self.split, rule=rule)
+        complete = not (self.problems or self.notes)
+        return dict(super().describe(), data='KTH', split=self.split, rule=rule, complete=complete)

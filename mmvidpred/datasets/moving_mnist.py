@@ -80,6 +80,7 @@ class MovingMNISTFile(ClipDataset):
         super().__init__(context, horizon, **{'size': 64, 'channels': 1, **clip_args})
         check_names('split', [split], SHARES)
         self.split, self.path = split, _find(data_root, file)
+        self.files = [self.path]
         try:
             array = np.load(self.path, mmap_mode='r')
         except (ValueError, EOFError) as error:

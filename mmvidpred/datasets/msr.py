@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mmvidpred.datasets.video_folder import FolderClips
-from mmvidpred.errors import UserError
+from mmvidpred.config import SPLITS
+from mmvidpred.datasets.folder import FolderClips
+from mmvidpred.errors import UserError, check_names
 from mmvidpred.registry import DATASETS
 
 _NAMED_PERSON = re.compile(r'(?:^|_)s(\d+)(?:_|$)', re.IGNORECASE)
@@ -53,18 +54,21 @@ class MSRAction(FolderClips):
         **folder_args: Any,
     ) -> None:
         super().__init__(**folder_args)
+        check_names('split', [self.split], SPLITS)
         if set(test_persons) & set(val_persons):
             raise UserError('val_persons and test_persons must have no one in common')
         list_path = self.root / (person_list or 'persons.txt')
         if person_list and not list_path.is_file():
             list_path = Path(person_list)
         listed = read_persons(list_path) if person_list or list_path.is_file() else {}
-        persons = {name: self._person(name, listed) for name in self.paths}
+        persons = {name: self._person(name, listed) for name in self.entries}
         splits = {**dict.fromkeys(val_persons, 'val'), **dict.fromkeys(test_persons, 'test')}
-        own = {n: p for n, p in self.paths.items() if splits.get(persons[n], 'train') == self.split}
+        own = {
+            n: p for n, p in self.entries.items() if splits.get(persons[n], 'train') == self.split
+        }
         videos = self.open_long_enough(own)
         for video in videos:
-            video.starts = self.starts_within(range(len(video.frames)))
+            video.starts = self.starts_within(video, range(len(video.frames)), self.split)
             video.labels = dict(person=persons[video.name])
         self.rule = f'persons {sorted({persons[name] for name in own})}'
         self.index_clips(
@@ -79,8 +83,8 @@ class MSRAction(FolderClips):
         if match := _NAMED_PERSON.search(Path(name).stem):
             return int(match[1])
         raise UserError(
-            f'{self.paths[name]}: its name gives no person; add a line "{Path(name).name} PERSON" '
-            f'to {self.root / "persons.txt"}'
+            f'{self.entries[name].files[0]}: its name gives no person; add a line '
+            f'"{Path(name).name} PERSON" to {self.root / "persons.txt"}'
         )
 
     def describe(self) -> dict[str, Any]:

@@ -1,151 +1,179 @@
 """A user's own videos."""
 
-import hashlib
-import unicodedata
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from mmvidpred.config import SPLITS
-from mmvidpred.datasets.stored import StoredClips, Video
-from mmvidpred.errors import MediaError, UserError, check_names
-from mmvidpred.io.pixels import fit
-from mmvidpred.io.reading import find_sources, open_source
+from mmvidpred.datasets.base import describe_split
+from mmvidpred.datasets.copies import find_shared_frames
+from mmvidpred.datasets.folder import FolderClips
+from mmvidpred.datasets.own_splits import OwnSplits, find_own_splits
+from mmvidpred.datasets.record import TrainingRecord
+from mmvidpred.datasets.signatures import Signature
+from mmvidpred.datasets.splits import plan_splits
+from mmvidpred.datasets.stored import Video
+from mmvidpred.errors import check_names
+from mmvidpred.io.weights import read_weights
 from mmvidpred.registry import DATASETS
-
-HELD_OUT = 0.1  # for validation, and as much again for the test
-MIN_VIDEOS = 10
-
-
-class FolderClips(StoredClips):
-    """All videos, frame folders and arrays below ``data_root``; a subclass splits them."""
-
-    def __init__(self, data_root: str, split: str, **clip_args: Any) -> None:
-        super().__init__(**clip_args)
-        check_names('split', [split], SPLITS)
-        self.root, self.split = Path(data_root), split
-        if not self.root.exists():
-            raise UserError(f'{self.root}: no such folder; point --data-root at your videos')
-        base = self.root if self.root.is_dir() else self.root.parent
-        found = {path.relative_to(base).as_posix(): path for path in find_sources(self.root)}
-        self.paths = {unicodedata.normalize('NFC', name): found[name] for name in sorted(found)}
-        if not self.paths:
-            raise UserError(f'{self.root}: holds no videos, frame folders or .npy arrays')
-
-    def estimate_length(self, path: Path) -> int:
-        try:
-            return open_source(path).length
-        except MediaError:
-            return 0  # reported when it is decoded
-
-    def decode(self, path: Path) -> Iterator[np.ndarray]:
-        for frame in open_source(path).frames(step=self.clip.stride):
-            yield fit(frame, self.clip.size, self.clip.channels)
-
-    def open_long_enough(self, paths: dict[str, Path]) -> list[Video]:
-        videos = self.open_videos(paths)
-        for video in videos:
-            if len(video.frames) < self.clip.length:
-                cause = f'too short: {len(video.frames)} frames of the {self.clip.length} in a clip'
-                self.problems[video.name] = cause
-        return [video for video in videos if video.name not in self.problems]
-
-    def starts_within(self, frames: range) -> list[range]:
-        """Every window for training; otherwise windows whose futures do not overlap."""
-        step = 1 if self.split == 'train' else self.clip.horizon
-        return [range(frames.start, frames.stop - self.clip.length + 1, step)]
-
-
-def split_by_name(names: Sequence[str]) -> list[str]:
-    """Each video's split follows from a hash of its own name.
-
-    A split that this leaves empty borrows a video. Adding names can end such a loan, but
-    never moves a training video into a held-out split.
-    """
-    digests = [
-        hashlib.sha256(n.casefold().encode(errors='surrogateescape')).digest() for n in names
-    ]
-    shares = [int.from_bytes(digest[:4]) / 2**32 for digest in digests]
-    splits = ['test' if s < HELD_OUT else 'val' if s < 2 * HELD_OUT else 'train' for s in shares]
-    ranked = sorted(range(len(names)), key=shares.__getitem__)
-    for split in ('test', 'val', 'train'):
-        if splits and split not in splits:
-            largest = max(SPLITS, key=splits.count)
-            splits[next(i for i in ranked if splits[i] == largest)] = split
-    return splits
-
-
-def split_in_time(frames: int, length: int, gap: int) -> dict[str, range]:
-    """Give each held-out split at least one clip from the end, if training keeps one too."""
-    held = max(length, int(frames * HELD_OUT))
-    edge = frames - 2 * (held + gap)
-    if edge < length:
-        return dict(train=range(frames), val=range(0), test=range(0))
-    val = range(edge + gap, edge + gap + held)
-    return dict(train=range(edge), val=val, test=range(frames - held, frames))
 
 
 @DATASETS.register_module()
 class VideoFolder(FolderClips):
-    """Splits 80/10/10 such that no frame is in two splits.
+    """Follows the user's own splits, or makes 80/10/10, such that no frame is in two.
 
     Args:
+        split: ``train``, ``val``, ``test``, ``all``, or ``unseen``: the test split of a folder
+            that has its own or that the model trained on, and all of any other.
         split_by: ``video``, ``time`` or ``auto``, which is by video from ten videos on. By
             time, the end of each video is held out, after a gap of one context.
-        trained_on: What a model's training set gave as its ``frames_used``. Those frames
-            are left out, so a test stays fair after the folder or the clip length changes.
+        own_splits: Whether to follow split folders and list files.
+        trained_on: A weight file. The frames that it trained on are left out.
     """
 
     def __init__(
-        self, split_by: str = 'auto', trained_on: dict[str, int] | None = None, **folder_args: Any
+        self,
+        split_by: str = 'auto',
+        own_splits: bool = True,
+        trained_on: str | None = None,
+        **folder_args: Any,
     ) -> None:
         super().__init__(**folder_args)
+        check_names('split', [self.split], (*SPLITS, 'all', 'unseen'))
         check_names('split_by', [split_by], ('auto', 'video', 'time'))
-        videos = self._without_copies(self.open_long_enough(self.paths))
-        in_time = [
-            split_in_time(len(v.frames), self.clip.length, self.clip.context) for v in videos
-        ]
-        if split_by == 'auto':
-            can_cut = any(parts['test'] for parts in in_time)
-            split_by = 'time' if len(videos) < MIN_VIDEOS and can_cut else 'video'
-        self.split_by, self.frames_used = split_by, {}
-        by_name = split_by_name([video.name for video in videos])
-        for video, parts, split in zip(videos, in_time, by_name, strict=True):
-            whole = range(len(video.frames) if split == self.split else 0)
-            frames, key = (
-                parts[self.split] if split_by == 'time' else whole,
-                video.frames.digest[:16],
-            )
-            first = max(frames.start, (trained_on or {}).get(key, 0))
-            video.starts = self.starts_within(range(first, frames.stop))
-            if frames:
-                self.frames_used[key] = frames.stop
-        shortest = 3 * self.clip.length + 2 * self.clip.context
-        self.index_clips(
-            videos,
-            if_empty=f'{self.root}: no {self.split} clips in its {len(videos)} usable videos; it '
-            f'takes three videos of {self.clip.length * self.clip.stride} frames or one of '
-            f'{shortest * self.clip.stride}. Add videos, lower clip.context or clip.horizon, '
-            'or train with --no-validate',
-        )
+        own = find_own_splits(self.root, self.entries) if own_splits else None
+        videos = self._without_copies(self.open_long_enough(self.entries), own)
+        signatures, lengths = self.sign(videos), {video.name: len(video.frames) for video in videos}
+        links = defaultdict(set)
+        for first, second in find_shared_frames(signatures):
+            links[videos[first].name].add(videos[second].name)
+            links[videos[second].name].add(videos[first].name)
+        plan = plan_splits(lengths, links, own, self.clip, split_by)
+        self.plan_rule, self.frames = plan.rule, plan.frames
+        self.frames['all'] = {name: range(length) for name, length in lengths.items()}
 
-    def _without_copies(self, videos: Sequence[Video]) -> list[Video]:
-        """Keep one of the videos with the same frames, or a copy could leak into the test."""
+        first_new, is_certain = self._find_trained(videos, signatures, trained_on)
+        if self.split == 'unseen':
+            self.split = self._choose_split(first_new, is_certain, own is not None)
+        if self.split != 'all':
+            self.problems.update(plan.left_out)
+        self._leave_out_trained(first_new)
+        self.complete = self._is_complete(own)
+        self._counts = {split: self._count(videos, split) for split in (*SPLITS, 'all')}
+        for video in videos:
+            video.starts = self._starts(video, self.split)
+        self.index_clips(videos, if_empty=self._why_empty(len(videos), first_new))
+
+    def _without_copies(self, videos: Sequence[Video], own: OwnSplits | None) -> list[Video]:
+        """Of videos with exactly the same frames, keep the one for training, or the oldest."""
+
+        def precedence(video: Video) -> tuple[int, int, str]:
+            split = own.splits.get(video.name, 'train') if own else 'train'
+            return SPLITS.index(split), video.entry.files[0].stat().st_mtime_ns, video.name
+
         originals: dict[str, Video] = {}
-        for video in sorted(videos, key=lambda v: (v.path.stat().st_mtime_ns, v.name)):
-            original = originals.setdefault(video.frames.digest, video)
+        for video in sorted(videos, key=precedence):
+            original = originals.setdefault(video.digest, video)
             if original is not video:
                 self.problems[video.name] = f'a copy of {original.name}'
         return [video for video in videos if video.name not in self.problems]
 
+    def _find_trained(
+        self, videos: Sequence[Video], signatures: Sequence[Signature], weights: str | None
+    ) -> tuple[dict[str, int], bool]:
+        """The first new frame of each video that has trained ones, and whether that is all."""
+        if weights is None:
+            return {}, True
+        record, stride = TrainingRecord.stored_in(read_weights(weights).training), self.clip.stride
+        exact = {
+            video.digest: (signature, record.frames_used[video.digest])
+            for video, signature in zip(videos, signatures, strict=True)
+            if video.digest in record.frames_used
+        }
+        record |= TrainingRecord.of({key: exact[key] for key in record.unsigned & {*exact}}, stride)
+        if record.unsigned:
+            self.notes.append(
+                'These weights are from version 0.2.0, whose record recognises only videos that '
+                f'decode exactly as they did then. {len(record.unsigned)} of its training videos '
+                'have no such match here, and could be present in another form'
+            )
+        found = record.first_new_frames(signatures, weights)
+        first_new = {videos[index].name: -(-first // stride) for index, first in found.items()}
+        for video in videos:
+            if video.digest in exact:
+                first_new[video.name] = max(first_new.get(video.name, 0), exact[video.digest][1])
+        return first_new, not record.unsigned
+
+    def _choose_split(self, first_new: dict[str, int], is_certain: bool, is_own: bool) -> str:
+        if is_own:
+            return 'test'
+        if not is_certain and not first_new:
+            self.notes.append('So only the held-out split is scored; --split all scores the rest')
+            return 'test'
+        if not first_new:
+            self.notes.append('The model never trained on this folder, so all of it is scored')
+            return 'all'
+        left = [len(f) and f.stop - first_new.get(n, 0) for n, f in self.frames['test'].items()]
+        if is_certain and left and max(left) < self.clip.length:
+            self.notes.append(
+                'The model trained on all that now falls in the test split, so every other frame '
+                'is scored. It may have been validated on some'
+            )
+            return 'all'
+        return 'test'
+
+    def _leave_out_trained(self, first_new: dict[str, int]) -> None:
+        own = self.frames[self.split]
+        for name in own.keys() & first_new.keys():
+            if own[name] and first_new[name] > own[name].start:
+                own[name] = range(first_new[name], own[name].stop)
+                kept = len(own[name]) >= self.clip.length
+                where = f', before frame {first_new[name] * self.clip.stride}' if kept else ''
+                self.problems[name] = f'repeats frames that the model trained on{where}'
+
+    def _is_complete(self, own: OwnSplits | None) -> bool:
+        """Whether all that belongs to the split is in it. Where we split, faulty files do not."""
+        if own and self.split != 'all':
+            missing = [name for name, split in own.missing.items() if split == self.split]
+            self.problems.update(dict.fromkeys(missing, 'missing'))
+            belonging = {*missing, *(n for n, split in own.splits.items() if split == self.split)}
+        else:
+            belonging = set(self.entries if self.split == 'all' else ())
+        return not self.problems.keys() & {*belonging, *self.frames[self.split]}
+
+    def _starts(self, video: Video, split: str) -> list[range]:
+        return self.starts_within(video, self.frames[split].get(video.name, range(0)), split)
+
+    def _count(self, videos: Sequence[Video], split: str) -> tuple[int, int]:
+        clips = [sum(map(len, self._starts(video, split))) for video in videos]
+        return sum(map(bool, clips)), sum(clips)
+
+    def _why_empty(self, videos: int, first_new: dict[str, int]) -> str:
+        if first_new.keys() & self.frames[self.split].keys():
+            return f'{self.root}: no clips are left to score, as the model trained on their frames'
+        length, stride = self.clip.length, self.clip.stride
+        return (
+            f'{self.root}: no {self.split} clips in its {videos} usable videos ({self.plan_rule}); '
+            f'it takes three different videos of {length * stride} frames or one of '
+            f'{(3 * length + 2 * self.clip.context) * stride}. Add videos, lower clip.context or '
+            'clip.horizon, or train with --no-validate'
+        )
+
+    def frames_used(self, video: Video) -> int:
+        return self.frames[self.split][video.name].stop
+
+    def summarize(self) -> str:
+        about = self.describe()
+        shown = ['all'] if self.split == 'all' else SPLITS
+        lines = [f'  {describe_split(split, *self._counts[split])}' for split in shown]
+        skipped = [f'  {name} is a work folder, and is not read' for name in self.work_folders]
+        return '\n'.join([f'{about["data"]} ({about["rule"]}):', *lines, *skipped])
+
     def describe(self) -> dict[str, Any]:
-        # Unusable files belong to no split, so they leave this one whole.
         return dict(
             super().describe(),
             data=f'the folder {self.root.resolve().name}',
             split=self.split,
-            rule=f'split by {self.split_by}',
-            complete=True,
+            rule='every video' if self.split == 'all' else self.plan_rule,
+            complete=self.complete,
         )

@@ -1,6 +1,5 @@
 """What a run stores, and how it finds and checks it again."""
 
-from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -8,10 +7,11 @@ from typing import Any
 from natsort import natsorted
 
 from mmvidpred.config import differences, plain
+from mmvidpred.datasets.record import TrainingRecord
 from mmvidpred.engine.distributed import unwrap
 from mmvidpred.errors import UserError
 from mmvidpred.io.weights import Weights, load_strictly
-from mmvidpred.models.spec import model_spec
+from mmvidpred.models.spec import stored_spec
 
 POINTER = 'last_checkpoint'
 
@@ -38,16 +38,16 @@ def current_weights(runner: Any, iterations: int) -> Weights:
     if broken := [name for name, tensor in tensors.items() if not tensor.isfinite().all()]:
         raise UserError(f'{broken[0]} is not finite at iteration {iterations}; nothing was saved')
     dataset = runner.train_dataloader.dataset
-    frames_used = Counter(getattr(dataset, 'frames_used', {}))
-    frames_used |= Counter(getattr(runner, 'frames_used_before', {}))  # the greater of each
+    record = getattr(runner, 'earlier_record', TrainingRecord())
+    record |= getattr(dataset, 'record', TrainingRecord())
     training = dict(
         iterations=iterations,
         clips_per_iteration=getattr(runner.train_loop, 'clips_per_iter', None),
         data=getattr(dataset, 'metainfo', {}).get('data', 'unnamed data'),
-        frames_used=dict(frames_used),
+        **asdict(record),
         started_from=getattr(runner, 'started_from', None),
     )
-    return Weights(tensors, model_spec(runner.cfg.get('model', {})), training)
+    return Weights(tensors, stored_spec(runner.cfg.get('model', {})), training)
 
 
 def describe_stages(loop: Any) -> dict:
@@ -97,8 +97,8 @@ def restore(runner: Any, checkpoint: dict, path: str | Path) -> None:
     meta, loop = checkpoint['meta'], runner.train_loop
     if not {'optimizer', 'param_schedulers'} <= checkpoint.keys():
         raise UserError(f'{path}: has no optimiser state; start from it with --load-from')
-    then = dict(stages=meta['stages'], model=meta['model'])
-    now = dict(stages=describe_stages(loop), model=model_spec(runner.cfg.get('model', {})))
+    then = dict(stages=meta['stages'], model=stored_spec(meta['model']))
+    now = dict(stages=describe_stages(loop), model=stored_spec(runner.cfg.get('model', {})))
     if changes := [f'{key} was {old}, now {new}' for key, old, new in differences(then, now)]:
         changes.sort(key=len)
         more = f'; and {len(changes) - 6} more' if len(changes) > 6 else ''
@@ -116,7 +116,7 @@ def restore(runner: Any, checkpoint: dict, path: str | Path) -> None:
         scheduler.load_state_dict(state)
     runner.message_hub.update_info_dict(meta['best'])
     runner.started_from = meta['training']['started_from']
-    runner.frames_used_before = meta['training']['frames_used']
+    runner.earlier_record = TrainingRecord.stored_in(meta['training'])
     for key, old, new in differences(meta['feeding'], describe_feeding(runner)):
         runner.logger.warning(
             f'The checkpoint had {old} {key} and this run has {new}, '

@@ -48,7 +48,7 @@ def unwrap(model: nn.Module) -> Any:
 
 
 @contextmanager
-def process_group(launcher: str, dist_cfg: dict) -> Iterator[None]:
+def process_group(launcher: str, dist_cfg: dict, device: torch.device) -> Iterator[None]:
     """Run within a group: NCCL on GPUs, or gloo on CPUs, where mmengine's launcher fails."""
     if launcher == 'none':
         if int(os.environ.get('WORLD_SIZE', 1)) > 1:
@@ -59,7 +59,7 @@ def process_group(launcher: str, dist_cfg: dict) -> Iterator[None]:
         raise UserError(
             f'--launcher {launcher}, but {missing[0]} is not set; see the launch scripts'
         )
-    if torch.cuda.is_available():
+    if device.type == 'cuda':
         init_dist(launcher, **{'timeout': TIMEOUT, **dist_cfg})
     else:
         _join_on_cpu(launcher, dist_cfg)

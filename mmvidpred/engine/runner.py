@@ -1,9 +1,11 @@
 """mmengine's Runner, with safe files and exact resuming."""
 
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from io import TextIOWrapper
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,30 +13,35 @@ from typing import Any
 from filelock import FileLock, Timeout
 from mmengine.config import Config
 from mmengine.dist import broadcast_object_list, is_main_process, master_only
+from mmengine.model import convert_sync_batchnorm
 from mmengine.runner import Runner
 
 from mmvidpred.config import share_settings
+from mmvidpred.datasets import ClipDataset
+from mmvidpred.datasets.record import TrainingRecord, without_record
 from mmvidpred.engine import checkpoints
 from mmvidpred.engine.distributed import unwrap
 from mmvidpred.errors import UserError
-from mmvidpred.io.files import PARTIAL
+from mmvidpred.hardware import choose_device
+from mmvidpred.io.files import PARTIAL, protect_inputs
 from mmvidpred.io.weights import load_strictly, read_checkpoint, read_weights, save_checkpoint
-from mmvidpred.registry import RUNNERS
+from mmvidpred.models.spec import advise_clip
+from mmvidpred.registry import MODEL_WRAPPERS, RUNNERS
+from mmvidpred.zoo import locate_weights
 
 _RUNS = count()
 
 
 @RUNNERS.register_module()
 class VideoRunner(Runner):
-    """Changes only how files are read and written, and what is printed at start-up.
+    """Changes only how files are read and written, the choice of device, and what is printed.
 
     The stock Runner unpickles checkpoints without limits, executes config text from them,
     skips weights that do not fit, and writes in place.
 
     Attributes:
-        started_from: The training record of the weights that this run began with.
-        frames_used_before: The frames of a video folder that those weights, or the resumed
-            checkpoint, had trained on.
+        started_from: The budget and data of the weights that this run began with.
+        earlier_record: The frames that those weights, or the resumed checkpoint, had trained on.
     """
 
     started_from: dict | None = None
@@ -57,11 +64,26 @@ class VideoRunner(Runner):
 
     def build_logger(self, *args: Any, **kwargs: Any) -> Any:
         """Keep the pages of environment, config and hook order to the log file."""
-        logger = super().build_logger(*args, **kwargs)
+        # With no size to rotate at, this is a plain FileHandler, which mmengine does not offer.
+        in_utf8 = dict(type='RotatingFileHandler', encoding='utf-8', errors='backslashreplace')
+        logger = super().build_logger(*args, **{'file_handler_cfg': in_utf8, **kwargs})
+        if isinstance(sys.stdout, TextIOWrapper):  # or a line that it cannot encode is lost
+            sys.stdout.reconfigure(errors='backslashreplace')
         logger.handlers[0].addFilter(_warnings_only)
         # mmengine warns of its own use of FileClient, which no user can change.
         logger.handlers[0].addFilter(lambda record: 'will be deprecated' not in str(record.msg))
         return logger
+
+    def wrap_model(self, model_wrapper_cfg: dict | None, model: Any) -> Any:
+        """Use the config's ``device``; mmengine would take any accelerator that it finds."""
+        if self.distributed and model_wrapper_cfg is None:
+            return super().wrap_model(None, model)
+        model = model.to(choose_device(self.cfg.get('device')))
+        if not self.distributed:
+            return model
+        if implementation := self.cfg.get('sync_bn'):
+            model = convert_sync_batchnorm(model, implementation)
+        return MODEL_WRAPPERS.build(model_wrapper_cfg, default_args=dict(module=model))
 
     def dump_config(self) -> None:
         """Wait for :meth:`train`, so that a refused run or a test leaves the last dump."""
@@ -105,6 +127,7 @@ class VideoRunner(Runner):
                 self.logger.warning(f'No checkpoint in {folder}; starting from iteration 0')
         earlier = latest or next(folder.glob('model.safetensors'), None)
         source = Path(self._load_from or '').resolve()
+        protect_inputs(folder.glob('best_*.pth'), [self._load_from])
         if earlier and not (self._resume and source.parent == earlier.resolve().parent):
             raise UserError(
                 f'{folder}: holds an earlier run ({earlier.name}); '
@@ -114,14 +137,28 @@ class VideoRunner(Runner):
     def load_or_resume(self) -> None:
         super().load_or_resume()
         if not isinstance(self._train_loop, dict | None):
-            super().dump_config()
+            self.log_splits(self._train_loop, self._val_loop)
+            written = Path(self.work_dir) / Path(self.cfg.filename or '').name
+            if not (written.is_file() and written.samefile(self.cfg.filename)):
+                super().dump_config()
+
+    def log_splits(self, *loops: Any) -> None:
+        """Say what each loop's data holds, and by what rule."""
+        datasets = [loop.dataloader.dataset for loop in loops if loop is not None]
+        summaries = [d.summarize() for d in datasets if isinstance(d, ClipDataset)]
+        for summary in dict.fromkeys(summaries):
+            self.logger.info(summary)
 
     def load_checkpoint(self, filename: str, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
-        """Load the weights of a weight file or checkpoint; all of them, or fail."""
-        weights = read_weights(filename)
-        load_strictly(unwrap(self.model), weights.tensors, filename)
-        self.frames_used_before = weights.training.pop('frames_used', {})
-        self.started_from, self._has_loaded = weights.training, True
+        """Load the weights of a file, a work folder or a shipped model; all of them, or fail."""
+        weights = read_weights(locate_weights(filename))
+        try:
+            load_strictly(unwrap(self.model), weights.tensors, filename)
+        except UserError as error:
+            advice = advise_clip(weights.model, self.cfg.get('model', {}))
+            raise UserError(f'{error}. {advice}') from error
+        self.earlier_record = TrainingRecord.stored_in(weights.training)
+        self.started_from, self._has_loaded = without_record(weights.training), True
         self.logger.info(f'Loaded the weights of {filename}')
 
     def resume(self, filename: str, *args: Any, **kwargs: Any) -> None:

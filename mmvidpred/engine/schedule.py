@@ -88,6 +88,7 @@ def plan_stages(
     check_names('stage', order, stages)
     if not order or len(set(order)) < len(order):
         raise UserError(f'train_cfg.order must name each stage to run once, not {list(order)}')
+    stages, updates = _with_default_updates(model, stages, updates, last=order[-1])
     for name, cfg in updates.items():
         _check_keys('update', name, updates, UPDATE_KEYS)
         check_names('part', cfg['parts'], trainable_parts(model) + model.switched_off)
@@ -95,7 +96,7 @@ def plan_stages(
     for name, cfg in stages.items():
         _check_keys('stage', name, stages, STAGE_KEYS)
         check_names('update', cfg['updates'], updates)
-        check_names('loss term', {**weights, **cfg.get('weights', {})}, model.terms)
+        check_names('loss term', {**weights, **cfg.get('weights', {})}, model.loss_terms)
 
     lengths = [stages[name]['iters'] for name in order]
     if min(lengths) < 1 or (max_iters is not None and max_iters < 1):
@@ -128,6 +129,17 @@ def plan_stages(
             )
         )
     return planned
+
+
+def _with_default_updates(
+    model: Any, stages: Mapping[str, dict], updates: Mapping[str, dict], last: str
+) -> tuple[Mapping[str, dict], Mapping[str, dict]]:
+    trained = {part for update in updates.values() for part in update.get('parts', ())}
+    added = {n: u for n, u in model.default_updates.items() if trained.isdisjoint(u['parts'])}
+    if not added:
+        return stages, updates
+    longer = dict(stages[last], updates=[*stages[last].get('updates', ()), *added])
+    return {**stages, last: longer}, {**updates, **added}
 
 
 def _check_keys(kind: str, name: str, group: Mapping[str, dict], valid: Sequence[str]) -> None:

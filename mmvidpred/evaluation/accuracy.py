@@ -5,6 +5,7 @@ from typing import Any
 
 from mmengine.evaluator import BaseMetric
 
+from mmvidpred.evaluation.gathering import THROUGH_THE_GROUP
 from mmvidpred.io.files import write_json
 from mmvidpred.registry import METRICS
 
@@ -17,7 +18,7 @@ class Accuracy(BaseMetric):
     reports = ('accuracy',)
 
     def __init__(self, out_file: str | None = None, about: dict | None = None) -> None:
-        super().__init__()
+        super().__init__(THROUGH_THE_GROUP)
         self.out_file, self.about = out_file, about or {}
 
     def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:

@@ -11,6 +11,7 @@ from mmengine.evaluator import BaseMetric
 from mmengine.logging import print_log
 
 from mmvidpred.errors import UserError, check_names
+from mmvidpred.evaluation.gathering import THROUGH_THE_GROUP
 from mmvidpred.evaluation.report import format_report
 from mmvidpred.evaluation.scores import SCORES, SSIM_VARIANTS, score_frames
 from mmvidpred.io.files import write_arrays, write_json
@@ -64,7 +65,7 @@ class FrameMetrics(BaseMetric):
         baselines: Sequence[str] = tuple(BASELINES),
         out_file: str | None = None,
         about: dict | None = None,
-        collect_device: str = 'cpu',
+        collect_device: str = THROUGH_THE_GROUP,
         prefix: str = '',
     ) -> None:
         self.default_prefix = prefix

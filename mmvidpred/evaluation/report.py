@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mmvidpred.errors import counted
+
 
 def format_scores(rows: Mapping[str, Mapping[str, Any]]) -> str:
     """A table with one labelled row of scores for each entry."""
@@ -19,14 +21,16 @@ def describe_protocol(report: Mapping[str, Any]) -> list[str]:
     protocol, lines = report['protocol'], []
     if 'data' in protocol:
         height, width = protocol['size']
+        videos = f' of {counted(len(protocol["videos"]), "video")}' if 'videos' in protocol else ''
         lines.append(
-            f'{protocol["data"]}, {protocol["split"]}: {report["clips"]} clips '
+            f'{protocol["data"]}, {protocol["split"]}: {report["clips"]} clips{videos} '
             f'({protocol["rule"]}), {protocol["context"]}→{protocol["horizon"]} frames '
             f'at {width}×{height}, {protocol["ssim"]} SSIM'
         )
+    lines += protocol.get('notes', [])
     if not protocol.get('complete', True):
         problems = len(protocol.get('problems', ()))
-        cause = f'{problems} videos are missing, unreadable or short' if problems else 'an excerpt'
+        cause = f'{problems} videos are left out or cut short' if problems else 'not all its clips'
         lines.append(f'INCOMPLETE test set ({cause}): not comparable with scores on all of it')
     return lines
 

@@ -1,85 +1,91 @@
 """Frames in a numpy array."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
+from pathlib import Path
+from zipfile import BadZipFile
+from zlib import error as ZlibError
 
 import numpy as np
 
 from mmvidpred.errors import MediaError
+from mmvidpred.io.depth import to_bytes, white_level
 from mmvidpred.io.pixels import check_size
 from mmvidpred.io.sources import Source
 
+ARRAY_SUFFIXES = frozenset(('.npy', '.npz'))
 CHANNELS = (1, 3, 4)
 CHUNK_BYTES = 2**24
-ROUNDING = 1e-3
 
 
-def white_level(dtype: np.dtype, low: float, high: float, name: object) -> int:
-    """The value that means white in data of this type and range."""
-    if not np.isfinite([low, high]).all():
-        raise MediaError(f'{name}: holds NaN or infinite values')
-    if dtype.kind in 'fb':
-        if -ROUNDING <= low <= high <= 1 + ROUNDING:
-            return 1
-    elif 0 <= low <= high <= 255:
-        return 255
-    elif dtype.kind == 'u' and dtype.itemsize == 2:
-        return 65535
-    raise MediaError(
-        f'{name}: {dtype} values span {low:g} to {high:g}, so their scale is unclear; '
-        'save integers in 0–255, uint16, or floats in 0–1'
-    )
+def open_array(path: Path) -> 'ArraySource':
+    """A ``.npy`` file, which is mapped, or the one video in a ``.npz`` file, which is loaded."""
+    if path.suffix.lower() == '.npy':
+        return ArraySource(partial(np.load, path, mmap_mode='r'), str(path), [path])
+    return ArraySource(cache(partial(_only_video, path)), str(path), [path])
 
 
-def to_bytes(values: np.ndarray, white: int) -> np.ndarray:
-    if white == 1:
-        values = np.rint(values.astype(np.float32) * 255)
-    elif white == 65535:
-        values = values >> 8  # undoes both usual ways of widening: × 256 and × 257
-    return values.astype(np.uint8, order='C')
+def _only_video(path: Path) -> np.ndarray:
+    with np.load(path) as archive:
+        videos = {name: array for name, array in archive.items() if array.ndim > 2}
+    if len(videos) != 1:
+        found = ', '.join(videos) or 'none'
+        raise MediaError(f'{path}: needs exactly one array of frames, and has {found}')
+    return videos.popitem()[1]
 
 
 class ArraySource(Source):
-    """``T H W``, ``T H W C`` or ``T C H W``; an alpha channel is dropped.
+    """``T H W``, ``T H W C`` or ``T C H W``.
 
     Args:
         load: Returns the array. A file is mapped anew for each chunk, which keeps memory flat.
     """
 
-    def __init__(self, load: Callable[[], np.ndarray], name: str) -> None:
-        self.load, self.name = load, name
+    def __init__(self, load: Callable[[], np.ndarray], name: str, files: list[Path]) -> None:
+        self.load, self.name, self.files = load, name, files
         try:
             array = load()
-        except (ValueError, EOFError, OSError) as error:
+        except MediaError:
+            raise
+        except (ValueError, TypeError, EOFError, OSError, BadZipFile, ZlibError) as error:
             raise MediaError(f'{name}: truncated, or not a .npy array of numbers') from error
         if not isinstance(array, np.ndarray) or array.dtype.kind not in 'uifb':
             raise MediaError(f'{name}: not an array of real numbers')
         if array.size == 0:
             raise MediaError(f'{name}: the array is empty')
-        self.length = len(self._channels_last(array))
-        check_size(name, *self._channels_last(array).shape[1:3])
-        self.dtype, self.chunk = array.dtype, max(1, CHUNK_BYTES // array[0].nbytes)
+        self.length, height, width, self.channels = self._channels_last(array).shape
+        check_size(name, height, width)
+        self.chunk = max(1, CHUNK_BYTES // array[0].nbytes)
 
     def _channels_last(self, array: np.ndarray) -> np.ndarray:
         if array.ndim == 3 and array.shape[2] not in CHANNELS:  # or it is one H W C picture
             return array[..., None]
         if array.ndim == 4 and array.shape[3] in CHANNELS:
-            return array[..., :3]
+            return array
         if array.ndim == 4 and array.shape[1] in CHANNELS:
-            return np.moveaxis(array, 1, 3)[..., :3]
+            return np.moveaxis(array, 1, 3)
         raise MediaError(f'{self.name}: shape {array.shape} is not T H W, T H W C or T C H W')
 
-    def _chunks(self, start: int, step: int) -> Iterator[np.ndarray]:
+    def _raw(self, start: int = 0, step: int = 1) -> Iterator[np.ndarray]:
         for first in range(start, self.length, self.chunk * step):
-            yield self._channels_last(self.load())[first::step][: self.chunk]
+            yield from self._channels_last(self.load())[first::step][: self.chunk]
 
     @cached_property
     def white(self) -> int:
-        if self.dtype == np.uint8:
-            return 255
-        extremes = np.array([(part.min(), part.max()) for part in self._chunks(0, 1)], float)
-        return white_level(self.dtype, extremes.min(), extremes.max(), self.name)
+        if self.channels == 4 and not all(_is_alpha(frame[..., 3]) for frame in self._raw()):
+            raise MediaError(
+                f'{self.name}: its fourth channel holds data, not transparency; '
+                'save one channel or three'
+            )
+        return white_level((frame[..., :3] for frame in self._raw()), self.name)
 
     def frames(self, start: int = 0, step: int = 1) -> Iterator[np.ndarray]:
-        for chunk in self._chunks(start, step):
-            yield from to_bytes(chunk, self.white)
+        for frame in self._raw(start, step):
+            yield to_bytes(frame[..., :3], self.white)
+
+
+def _is_alpha(plane: np.ndarray) -> bool:
+    """Whether most of what is not transparent is fully opaque."""
+    opaque = float(plane.max())
+    is_full_scale = opaque in (0, 1, 255, 65535, 255 * 256)
+    return is_full_scale and bool(2 * np.sum(plane == opaque) >= np.count_nonzero(plane))

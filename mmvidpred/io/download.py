@@ -2,6 +2,7 @@
 
 import hashlib
 import zipfile
+from collections.abc import Callable
 from http.client import HTTPException
 from pathlib import Path
 from shutil import copyfileobj
@@ -26,11 +27,20 @@ def matches(path: Path, checksum: str | None) -> bool:
         return hashlib.file_digest(file, algorithm).hexdigest() == expected
 
 
-def download(url: str, path: Path, checksum: str | None = None) -> Path:
-    """Fetch ``url`` unless ``path`` is there already, continuing an earlier attempt."""
+def download(
+    url: str, path: Path, checksum: str | None = None, verify: Callable[[Path], None] | None = None
+) -> Path:
+    """Fetch ``url`` unless ``path`` is there already, continuing an earlier attempt.
+
+    Args:
+        verify: For a file in the cache that has no known checksum. It raises UserError for one
+            that is unusable, such as a login page, which is then not kept.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f'.{path.name}.download')
     with FileLock(path.with_name(f'.{path.name}.lock')):
+        if path.exists() and _fault(path, verify):
+            path.unlink()
         if path.exists():
             if not matches(path, checksum):
                 raise UserError(f'{path}: wrong checksum; delete it to download it again')
@@ -42,7 +52,17 @@ def download(url: str, path: Path, checksum: str | None = None) -> Path:
         if not matches(partial, checksum):
             partial.unlink()
             raise UserError(f'{url}: wrong checksum; the download was discarded')
+        if fault := _fault(partial, verify):
+            partial.unlink()
+            raise UserError(f'{url}: {fault}; the download was discarded')
         return partial.replace(path)
+
+
+def _fault(path: Path, verify: Callable[[Path], None] | None) -> str | None:
+    try:
+        return verify(path) if verify else None
+    except UserError as error:
+        return str(error).removeprefix(f'{path}: ')
 
 
 def _continue_download(url: str, partial: Path, label: str) -> None:

@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -41,6 +41,15 @@ def atomic_path(path: str | Path) -> Iterator[Path]:
             shutil.rmtree(scratch)
         elif os.path.exists(scratch):
             scratch.unlink()
+
+
+def protect_inputs(outputs: Iterable[str | Path], inputs: Iterable[str | Path | None]) -> None:
+    """Raise if an output is one of the inputs, under whatever name or link."""
+    existing = [Path(output) for output in outputs if Path(output).exists()]
+    for source in inputs if existing else ():
+        for output in existing if source and Path(source).exists() else ():
+            if output.samefile(str(source)):
+                raise UserError(f'{output}: is the input; choose another name for the output')
 
 
 def write_bytes(path: str | Path, data: bytes | memoryview) -> None:

@@ -1,29 +1,29 @@
 """One interface to video files, frame folders and arrays."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from fractions import Fraction
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 
-DEFAULT_FPS = Fraction(25)
-VIDEO_SUFFIXES = frozenset(
-    '.3gp .avi .flv .gif .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .ogv .ts .webm .wmv'.split()  # noqa: SIM905
-)
-IMAGE_SUFFIXES = frozenset(('.bmp', '.jpeg', '.jpg', '.png', '.tif', '.tiff', '.webp'))
+from mmvidpred.io.playback import Playback
 
 
 class Source(ABC):
-    """Upright uint8 ``H W C`` frames, read one at a time. Faults raise MediaError.
+    """uint8 ``H W C`` frames as a player shows them, read one at a time. Faults raise MediaError.
 
     Attributes:
         length: The number of frames; for a video file, an estimate.
+        files: Those that it reads.
+        gaps: Each frame before which some are missing, with words that say where.
     """
 
     name: str
     length: int
-    fps = DEFAULT_FPS
+    files: list[Path]
+    playback = Playback()
+    gaps: Mapping[int, str] = MappingProxyType({})
 
     @abstractmethod
     def frames(self, start: int = 0, step: int = 1) -> Iterator[np.ndarray]:
@@ -32,8 +32,3 @@ class Source(ABC):
     def ending(self, count: int) -> Iterator[np.ndarray]:
         """The last ``count`` frames, or all if there are fewer."""
         return self.frames(max(0, self.length - count))
-
-
-def is_visible(path: Path) -> bool:
-    """False for what systems leave in folders: ``._a.png``, ``.DS_Store``, ``@eaDir``."""
-    return not path.name.startswith(('.', '@', '__MACOSX', '$RECYCLE'))

@@ -17,11 +17,16 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from mmvidpred.errors import MediaError
+from mmvidpred.io.damage import HoleFinder, damaged
 from mmvidpred.io.pixels import check_size
-from mmvidpred.io.sources import DEFAULT_FPS, Source
+from mmvidpred.io.playback import BT601, BT709, UNTAGGED, Playback, assumed_matrix, convertible
+from mmvidpred.io.sources import Source
 
 # Only real containers: a playlist renamed to .mp4 could make FFmpeg open other files or hosts.
-FORMATS = 'mov,avi,matroska,mpegts,mpeg,gif,apng,flv,asf,ogg,h264,hevc,m4v,mpegvideo,yuv4mpegpipe'
+FORMATS = (
+    'mov,avi,matroska,mpegts,mpeg,gif,apng,flv,asf,ogg,mxf,dv,nut,rm,ivf,'
+    'h264,hevc,obu,m4v,mjpeg,mpegvideo,yuv4mpegpipe'
+)
 MAX_FPS = 1000
 SLACK = 0.1  # seconds by which a whole file may fall short of its stated duration
 SEEK_BEYOND = 300  # frames; a shorter video is simply read from its start
@@ -29,11 +34,15 @@ SEEK_BEYOND = 300  # frames; a shorter video is simply read from its start
 
 class VideoSource(Source):
     def __init__(self, path: Path) -> None:
-        self.path, self.name = path, str(path)
+        self.path, self.name, self.files = path, str(path), [path]
         with self._open() as (container, stream):
-            check_size(path, stream.height, stream.width)
+            check_size(path, stream.cctx.height, stream.cctx.width)
             rates = stream.average_rate, stream.guessed_rate
-            self.fps = next((Fraction(r.num, r.den) for r in rates if r and r <= MAX_FPS), DEFAULT_FPS)
+            usable = (Fraction(r.num, r.den) for r in rates if r and r <= MAX_FPS)
+            self.fps = next(usable, Playback.fps)
+            aspect = stream.sample_aspect_ratio
+            self.stored_aspect = Fraction(aspect.num, aspect.den) if aspect else Fraction(1)
+            self.playback = Playback(self.fps)  # the rest comes with the first frame
             self.duration = (container.duration or 0) / av.time_base
             self.length = stream.frames or round(self.duration * self.fps)
 
@@ -68,11 +77,12 @@ class VideoSource(Source):
         with self._open() as (container, stream):
             if seconds is not None:
                 container.seek(int(seconds * av.time_base) + (container.start_time or 0))
-            end, begun = 0.0, False
+            end, begun, holes = 0.0, False, HoleFinder(self.path, stream, self.fps)
             for packet in container.demux():
                 time = packet.dts if packet.pts is None else packet.pts
                 if time is not None and packet.time_base:
                     end = max(end, float((time + (packet.duration or 0)) * packet.time_base))
+                holes.check(packet)
                 if packet.stream is stream:
                     # Joined MPEG-TS segments are flagged at each seam, though nothing is lost.
                     if packet.is_corrupt and container.format.name != 'mpegts':
@@ -80,8 +90,11 @@ class VideoSource(Source):
                     # A recording can start between key frames, which nothing can decode.
                     with suppress(*(() if begun else [av.InvalidDataError])):
                         for frame in stream.decode(packet):
-                            begun = True
-                            yield frame
+                            if not frame.is_corrupt:
+                                begun = True
+                                yield frame
+                            elif begun:
+                                raise damaged(self.path, frame.time)
             self._check_whole(container, stream, end)
 
     def _check_whole(self, container: InputContainer, stream: av.VideoStream, end: float) -> None:
@@ -104,5 +117,37 @@ class VideoSource(Source):
         converter = VideoReformatter()  # each frame would otherwise set up its own
         for frame in frames:
             check_size(self.path, frame.height, frame.width)
-            picture = converter.reformat(frame, format='rgb24').to_ndarray()
-            yield np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))
+            transposed, down, across = _orientation(frame)
+            self.playback = self._playback(frame, transposed)
+            # Only YUV has a matrix; naming one for RGB or a palette is an error.
+            matrix = self.playback.conversion if _is_yuv(frame) else None
+            picture = converter.reformat(frame, format='rgb24', src_colorspace=matrix).to_ndarray()
+            picture = picture.swapaxes(0, 1) if transposed else picture
+            yield np.ascontiguousarray(picture[::down, ::across])
+
+    def _playback(self, frame: av.VideoFrame, transposed: bool) -> Playback:
+        matrix, is_tagged = frame.colorspace, True
+        if not _is_yuv(frame):
+            matrix = BT709
+        elif not convertible(matrix):
+            is_jpeg = frame.format.name.startswith('yuvj')
+            matrix = BT601 if is_jpeg else assumed_matrix(frame.height, frame.width)
+            is_tagged = frame.colorspace != UNTAGGED
+        aspect = 1 / self.stored_aspect if transposed else self.stored_aspect
+        return Playback(self.fps, aspect, matrix, is_tagged, frame.color_primaries, frame.color_trc)
+
+
+def _is_yuv(frame: av.VideoFrame) -> bool:
+    return len(frame.format.components) > 2 and not frame.format.is_rgb
+
+
+def _orientation(frame: av.VideoFrame) -> tuple[bool, int, int]:
+    """Whether a player swaps the axes, and then its direction along each: turns and mirrors."""
+    matrix = frame.side_data.get('DISPLAYMATRIX')
+    if matrix is None:
+        return False, 1, 1
+    # A pixel at (x, y) is shown at (a x + c y, b x + d y).
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+    transposed = abs(b) > abs(a)
+    down, across = (b, c) if transposed else (d, a)
+    return transposed, -1 if down < 0 else 1, -1 if across < 0 else 1

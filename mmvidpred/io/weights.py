@@ -15,9 +15,10 @@ from torch import Tensor, nn
 
 from mmvidpred.errors import UserError
 from mmvidpred.io.files import write_bytes
+from mmvidpred.migration import migrate_model
 
-WEIGHTS_VERSION = 1
-CHECKPOINT_VERSION = 1
+WEIGHTS_VERSION = 2
+CHECKPOINT_VERSION = 2
 
 
 @dataclass
@@ -50,7 +51,7 @@ def read_weights(path: str | Path) -> Weights:
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except (SafetensorError, ValueError) as error:
         raise UserError(f'{path}: truncated or not a weight file ({error})') from error
-    _check_header(path, header, WEIGHTS_VERSION)
+    _open_header(path, header, WEIGHTS_VERSION)
     return Weights(tensors, header['model'], header['training'])
 
 
@@ -63,7 +64,7 @@ def save_checkpoint(path: str | Path, checkpoint: dict[str, Any]) -> None:
 
 def read_checkpoint(path: str | Path) -> dict[str, Any]:
     checkpoint = read_tensors(path)
-    _check_header(path, checkpoint.get('meta'), CHECKPOINT_VERSION)
+    _open_header(path, checkpoint.get('meta'), CHECKPOINT_VERSION)
     return checkpoint
 
 
@@ -105,9 +106,11 @@ def _require_file(path: str | Path) -> None:
         raise UserError(f'{path}: no such weight file or checkpoint')
 
 
-def _check_header(path: str | Path, header: Any, newest: int) -> None:
+def _open_header(path: str | Path, header: Any, newest: int) -> None:
+    """Check it, and bring its model up to the newest format."""
     version = header.get('format_version') if isinstance(header, dict) else None
     if isinstance(version, int) and version > newest:
         raise UserError(f'{path}: format version {version} needs a newer mmvidpred')
     if not isinstance(version, int) or not {'model', 'training'} <= header.keys():
         raise UserError(f'{path}: not written by mmvidpred (it has no format version or model)')
+    header['model'] = migrate_model(header['model'], from_format_1=version == 1)

@@ -11,6 +11,7 @@ from mmcv.cnn import ConvModule
 from torch import Tensor, nn
 
 from mmvidpred.errors import UserError
+from mmvidpred.models.parts import Encoder
 
 Layer = TypeVar('Layer', bound=nn.Module)
 SLOPE = 0.2
@@ -21,7 +22,7 @@ _NORMS = {
 }
 
 
-def unit(
+def conv_block(
     source: int, width: int, kernel: int, stride: int = 1, norm: str | None = None, up: bool = False
 ) -> nn.Module:
     """Convolution, norm and LeakyReLU(0.2), dividing the size by ``stride`` (``up``: times)."""
@@ -63,14 +64,14 @@ def require_multiple(size: Sequence[int], factor: int) -> None:
         raise UserError(f'this model needs a size that is a multiple of {factor}, not {size}')
 
 
-def fold_patches(images: Tensor, side: int) -> Tensor:
+def patchify(images: Tensor, side: int) -> Tensor:
     """``pixel_unshuffle`` of images in 0–1, centred; written channels-last, it is far faster."""
     patches = rearrange(images, 'n c (h p) (w q) -> n h w (c p q)', p=side, q=side)
     return rearrange(2 * patches - 1, 'n h w c -> n c h w')
 
 
-def unfold_patches(patches: Tensor, side: int) -> Tensor:
-    """Undo :func:`fold_patches`, for sequences ``B T C H W``."""
+def unpatchify(patches: Tensor, side: int) -> Tensor:
+    """Undo :func:`patchify`, for sequences ``B T C H W``."""
     return rearrange(patches, 'b t (c p q) h w -> b t c (h p) (w q)', p=side, q=side) / 2 + 0.5
 
 
@@ -91,7 +92,7 @@ def over_time(network: Callable[[Tensor], Tensor], sequences: Tensor) -> Tensor:
     return network(sequences.flatten(0, 1)).unflatten(0, sequences.shape[:2])
 
 
-def codes_of(encoder: nn.Module, sequences: Tensor) -> Tensor:
+def codes_of(encoder: Encoder, sequences: Tensor) -> Tensor:
     """Encode each step of ``B T C H W``, keeping only the codes."""
     return over_time(lambda frames: encoder(frames)[-1], sequences)
 

@@ -1,99 +1,90 @@
-"""What MSnet and SEE-Net share in order to use tracked layers."""
+"""Disentangled predictors whose own networks make use of tracked layers, where there are any."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 import torch
 from torch import Tensor
 
 from mmvidpred.errors import UserError
-from mmvidpred.models.backbones.paths import LEAST_SPREAD
-from mmvidpred.models.base import DisentangledPredictor, Features, Losses
+from mmvidpred.models.base import Losses
 from mmvidpred.models.blocks import beside, codes_of
-from mmvidpred.models.building import Shape
-from mmvidpred.structures import Batch, Layers
+from mmvidpred.models.building import Shape, build_encoder
+from mmvidpred.models.disentangled import DisentangledPredictor
+from mmvidpred.models.heads.layered import LayeredGenerator
+from mmvidpred.models.parts import Content, Encoder, Generator, Motion
+from mmvidpred.structures import Batch, Layers, Observed, check_range, take
 
 
-class LayeredPredictor(DisentangledPredictor):
-    """With a tracker, the content encoder also sees each layer held still, and each motion
-    code gains that step of the layers' paths, as planes of one value.
+class LayeredPredictor(DisentangledPredictor[Content, Motion]):
+    """Holds a content encoder and a generator, and makes :class:`Content` and :class:`Motion`.
 
-    Without one, as in the papers, the methods below pass their inputs through.
-
-    Args:
-        tracker: Splits the context into layers. It needs the other two, and a generator
-            with a ``layer_count``.
-        path_lstm: Forecasts their paths.
-        path_loss: Compares a forecast path with the tracked one.
+    With ``model.tracker``, the encoder also sees each layer held still, and the generator slides
+    the layers along their paths. A subclass is written the same way with or without one.
     """
 
-    content_encoder: Any
+    draws_layers = True
+    content_encoder: Encoder
+    generator: Generator
 
-    def __init__(
-        self,
-        tracker: dict | None = None,
-        path_lstm: dict | None = None,
-        path_loss: dict | None = None,
-        **clip_args: Any,
-    ) -> None:
-        super().__init__(**clip_args)
-        if tracker and not (path_lstm and path_loss):
-            raise UserError('model.tracker needs model.path_lstm and model.path_loss')
-        self.tracker = self.optional_part('tracker', tracker)
-        self.path_lstm = self.optional_part('path_lstm', tracker and path_lstm)
-        self.path_loss = self.optional_part('path_loss', tracker and path_loss)
-        self.still_channels = self.tracker.stills * self.clip.channels if tracker else 0
+    def add_content_encoder(self, cfg: dict, frames: int) -> list[Shape]:
+        """Build it for so many frames at once, and return the shapes of its features."""
+        check_range('content_frames', frames, 1, self.clip.context)
+        self.content_frames = frames
+        if self.tracked_layers:
+            frames += Layers.count_pictures(self.tracked_layers.count)
+        channels = frames * self.clip.channels
+        self.content_encoder, shapes = build_encoder(cfg, channels, self.clip.size)
+        return shapes
 
-    def _layered_generator(
-        self, cfg: dict, content_shapes: list[Shape], motion_shape: Shape
-    ) -> Any:
-        layers = self.tracker.layers if self.tracker else 0
-        generator = self.build_generator(cfg, content_shapes, motion_shape, layers=layers)
-        if hasattr(generator, 'layer_count') != bool(layers):
+    def add_generator(self, cfg: dict, content_shapes: list[Shape], motion_shape: Shape) -> None:
+        layers = self.tracked_layers.count if self.tracked_layers else 0
+        self.generator = self.build_generator(
+            cfg, content_shapes, motion_shape, layers=layers, content_frames=self.content_frames
+        )
+        if isinstance(self.generator, LayeredGenerator) != bool(layers):
             raise UserError('model.tracker and a LayeredGenerator go together: set both or neither')
-        return generator
 
-    def track(self, context: Tensor) -> Layers | None:
-        return None if self.tracker is None else self.tracker(context)
+    def content_of(self, frames: Tensor, seen: Observed) -> Content:
+        """Encode frames that are stacked along the channels, ``B C H W``."""
+        if seen.layers:
+            frames = torch.cat([seen.layers.pictures, frames], dim=1)
+        return Content(self.content_encoder(frames), seen)
 
-    def prepare(self, batch: Batch) -> Batch:
-        layers = self.track(batch.context)
-        return replace(batch, layers=layers, paths=self._tracked_paths(layers, batch.future))
-
-    def _content(self, frames: Tensor, layers: Layers | None) -> Features:
-        """The content features of ``B C H W``."""
-        if layers is None:
-            return self.content_encoder(frames)
-        stills = layers.stills
-        return (stills, *self.content_encoder(torch.cat([stills, frames], dim=1)))
-
-    def _content_codes(self, frames: Tensor, layers: Layers | None) -> Tensor:
+    def content_codes(self, frames: Tensor, seen: Observed) -> Tensor:
         """The content code of each of ``B T C H W``."""
-        return codes_of(self.content_encoder, beside(layers.stills, frames) if layers else frames)
+        inputs = beside(seen.layers.pictures, frames) if seen.layers else frames
+        return codes_of(self.content_encoder, inputs)
 
-    def _tracked_paths(self, layers: Layers | None, future: Tensor) -> Tensor | None:
-        """The true paths through context and future, in the form of a forecast."""
-        if layers is None:
-            return None
-        paths = torch.cat([layers.paths, self.tracker.onwards(layers, future)], dim=1)
-        spread = LEAST_SPREAD / paths.new_tensor(self.clip.size)
-        return torch.cat([paths, spread.expand_as(paths)], dim=-1)
+    def true_motion(self, codes: Tensor, context: Tensor, future: Tensor) -> Motion:
+        """From the true codes of all the ``future`` frames."""
+        if self.tracked_layers is None:
+            return Motion(codes)
+        paths = self.tracked_layers.true_paths(self.tracked_layers.tracker(context), future)
+        return Motion(codes, paths[:, context.shape[1] :])
 
-    def _forecast_paths(self, layers: Layers | None, horizon: int) -> Tensor | None:
-        return None if layers is None else self.path_lstm(layers, horizon)
+    def true_motion_at(self, codes: Tensor, batch: Batch, times: Tensor) -> Motion:
+        """From the true codes of a batch's frames at ``times``."""
+        return Motion(codes, None if batch.paths is None else take(batch.paths, times))
 
-    def _with_paths(self, codes: Tensor, paths: Tensor | None) -> Tensor:
-        """Join the last steps of ``B T K 4`` to codes ``B T M h w``."""
-        if paths is None:
-            return codes
-        planes = paths[:, -codes.shape[1] :].flatten(2)[..., None, None]
-        return torch.cat([codes, planes.expand(-1, -1, -1, *codes.shape[-2:])], dim=2)
+    def forecast_motion(self, codes: Tensor, seen: Observed) -> Motion:
+        """From the forecast codes of all the future frames."""
+        return Motion(codes, self.forecast_paths(seen, codes.shape[1]))
 
-    def _path_terms(self, batch: Batch, predicted: Tensor | None) -> Losses:
-        if predicted is None or batch.paths is None:
-            return {}
-        return dict(path=self.path_loss(predicted, batch.paths[:, -predicted.shape[1] :, :, :2]))
+    def forecast_terms(self, forecast: Motion, batch: Batch) -> Losses:
+        """What a forecast is trained on, besides the frames that it leads to."""
+        return self.path_terms(forecast.paths, batch)
 
-    def loss_path(self, batch: Batch) -> Losses:
-        """The error of the layers' forecast paths; not in the papers."""
-        return self._path_terms(batch, self._forecast_paths(batch.layers, batch.future.shape[1]))
+    def decode(self, content: Content, motion: Motion, reference: Tensor) -> Tensor:
+        if isinstance(self.generator, LayeredGenerator):
+            return self.generator(content, motion, reference)
+        return self.generator(content, motion.codes, reference)
+
+    def decode_forecast(
+        self, content: Content, pieces: Iterable[Tensor], horizon: int
+    ) -> Iterator[Tensor]:
+        """Frames from forecast codes, piece by piece."""
+        paths, done = self.forecast_paths(content.seen, horizon), 0
+        for codes in pieces:
+            first, done = done, done + codes.shape[1]
+            motion = Motion(codes, None if paths is None else paths[:, first:done])
+            yield self.decode(content, motion, content.seen.frames[:, -1])

@@ -42,7 +42,10 @@ def _dilate(maps: Tensor) -> Tensor:
 
 
 def _uncover(ground: Tensor, trace: Tensor, path: Tensor) -> Tensor:
-    """Fade what a slow layer hid from the first frame to the last, and so passed for ground."""
+    """Remove a slow layer from the background estimate.
+
+    Where it covers a pixel in every frame, its own colour has been taken for the background.
+    """
     at_first = align(trace[:, None], -path[:, :1])[:, 0]
     hidden = common_part(torch.stack([trace, at_first], 1)).abs()
     travelled = path[:, 0].abs().amax(1) > max(ground.shape[-2:]) * LEAST_TRAVEL
@@ -63,7 +66,6 @@ class LayerTracker(nn.Module):
         super().__init__()
         check_range('layers', layers, 1, 16)
         self.layers, self.max_speed = layers, max_speed
-        self.stills = 2 + 2 * layers  # see Layers.stills
 
     @torch.compiler.disable
     @torch.no_grad()
@@ -80,19 +82,21 @@ class LayerTracker(nn.Module):
             path = self._follow(own[:, -1:], own[:, :-1].flip(1))[:, 0].flip(1)
             path = F.pad(path, (0, 0, 0, 1))
             held = align(moving, path)
-            core = common_part(held)
-            found[layer] = own[:, -1], core, held.mean(1), path
+            foreground = common_part(held)
+            found[layer] = own[:, -1], foreground, held.mean(1), path
             if self.layers > 1:
-                drawn[layer] = align(core[:, None].expand_as(moving), -path)
+                drawn[layer] = align(foreground[:, None].expand_as(moving), -path)
                 unexplained = own - drawn[layer]
-        templates, cores, traces, paths = (
+        templates, foregrounds, traces, paths = (
             torch.stack(each, 1) for each in zip(*found.values(), strict=True)
         )
         for trace, path in zip(traces.unbind(1), paths.unbind(1), strict=True):
             ground = _uncover(ground, trace, path)
-        looks = torch.stack([align(context, path).mean(1) for path in paths.unbind(1)], 1)
+        aligned_means = torch.stack([align(context, path).mean(1) for path in paths.unbind(1)], 1)
         paths = paths.transpose(1, 2) / paths.new_tensor(context.shape[-2:])
-        return Layers(typical + ground, context.mean(1), cores, looks, templates, paths)
+        return Layers(
+            typical + ground, context.mean(1), foregrounds, aligned_means, templates, paths
+        )
 
     @torch.compiler.disable
     @torch.no_grad()

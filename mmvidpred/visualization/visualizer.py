@@ -1,17 +1,19 @@
 """Sending pictures of predictions to files, the screen and mmengine's backends."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 
 from mmengine.dist import master_only
 from mmengine.visualization import Visualizer
 
+from mmvidpred.io.playback import Playback
 from mmvidpred.io.writing import write_frames, write_image
 from mmvidpred.registry import VISUALIZERS
 from mmvidpred.structures import VideoSample
 from mmvidpred.visualization.drawing import draw_animation, draw_sheet
 
-ANIMATION_FPS = 8
+ANIMATION = Playback(fps=Fraction(8))
 
 
 @VISUALIZERS.register_module()
@@ -36,6 +38,6 @@ class VideoVisualizer(Visualizer):
             write_image(Path(out_file).with_suffix('.png'), sheet)
         if out_file is not None and animate:
             frames = list(draw_animation(samples))
-            write_frames(Path(out_file).with_suffix('.gif'), frames, len(frames), ANIMATION_FPS)
+            write_frames(Path(out_file).with_suffix('.gif'), frames, len(frames), ANIMATION)
         if show:
             self.show(sheet, win_name=name)

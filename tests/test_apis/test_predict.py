@@ -1,10 +1,13 @@
+import tracemalloc
+from fractions import Fraction
+
 import av
 import numpy as np
 import onnxruntime
 import pytest
 import torch
 from PIL import Image
-from support import moving_square, write_video
+from support import moving_square, write_pictures, write_video
 
 from mmvidpred.apis import VideoPredictionInferencer, init_model
 from mmvidpred.cli import main
@@ -34,8 +37,8 @@ def predict(model, source, out, *options):
     return main(['predict', str(model), str(source), '--out', str(out), *map(str, options)])
 
 
-def test_command_inferencer_and_rollout_agree(method, trained, tmp_path):
-    weights, clip = trained(method) / 'model.safetensors', moving_square(9, 32, 32)[..., :1]
+def test_command_inferencer_and_rollout_agree(recipe, trained, tmp_path):
+    weights, clip = trained(recipe) / 'model.safetensors', moving_square(9, 32, 32)[..., :1]
     np.save(tmp_path / 'clip.npy', clip)
     expected = to_uint8(init_model(weights).rollout(to_tensor(clip[-4:])[None], 7)[0])
     assert predict(weights, tmp_path / 'clip.npy', tmp_path / 'out.npy', '--horizon', 7) == 0
@@ -60,7 +63,7 @@ def test_output_has_the_inputs_size_and_rate(copier, tmp_path, capsys, size, nam
     assert frames.shape == (5, *padded, 3)
     assert np.abs(frames[:, : size[0], : size[1]] - clip[-1].astype(int)).mean() < 4
     if name in ('a.mp4', 'a.GIF'):
-        assert open_source(tmp_path / name).fps == 10
+        assert open_source(tmp_path / name).playback.fps == 10
 
 
 def test_mp4_is_what_browsers_play(copier, tmp_path):
@@ -111,12 +114,12 @@ def test_bad_input_gets_one_line(copier, tmp_path, capsys, source, out, options,
     assert sorted(tmp_path.iterdir()) == before
 
 
-def test_onnx_equals_pytorch(method, trained, tmp_path):
+def test_onnx_equals_pytorch(recipe, trained, tmp_path):
     out = tmp_path / 'model.onnx'
-    assert main(['export', str(trained(method)), '--out', str(out), '--horizon', '2']) == 0
-    model = init_model(trained(method))
+    assert main(['export', str(trained(recipe)), '--out', str(out), '--horizon', '2']) == 0
+    model = init_model(trained(recipe))
     inputs = dict(context=to_tensor(moving_square(4, 32, 32)[None, ..., :1]))
-    if method == 'seenet':
+    if 'seenet' in recipe:
         inputs['flow'] = model.flow(inputs['context'])
     (output,) = onnxruntime.InferenceSession(out).run(
         None, {k: v.numpy() for k, v in inputs.items()}
@@ -133,3 +136,64 @@ def test_a_shipped_model_is_found_by_name(copier, tmp_path, monkeypatch):
     assert init_model('still').clip.size == (64, 64)
     with pytest.raises(UserError, match="did you mean 'still'"):
         init_model('stil')
+
+
+def test_the_scores_are_of_the_frames_that_are_written(copier):
+    clip = np.random.default_rng(0).integers(0, 255, (6, 96, 128, 3), np.uint8)
+    (result,) = VideoPredictionInferencer(copier())(clip, True, start=0, horizon=2)['predictions']
+    for name, frames in dict(model=list(result.frames()), copy_last=clip[[3, 3]]).items():
+        errors = np.square((np.stack(frames) / 255) - clip[4:] / 255).mean((1, 2, 3))
+        assert result.scores()[name]['psnr'] == pytest.approx(-10 * np.log10(errors), abs=1e-3)
+
+
+def test_no_frame_of_an_input_folder_is_overwritten(copier, tmp_path, capsys):
+    frames = write_pictures(tmp_path / 'frames', [f'{n}.png' for n in range(6)], moving_square())
+    before = (frames / '3.png').read_bytes()
+    assert predict(copier(), frames, frames / '3.png') == 1
+    assert '3.png: is the input' in capsys.readouterr().err
+    assert (frames / '3.png').read_bytes() == before
+
+
+def test_no_context_and_no_score_spans_a_gap(copier, tmp_path, capsys):
+    names = [f'{n}.png' for n in (*range(6), 50, 51)]
+    frames = write_pictures(tmp_path / 'frames', names, moving_square())
+    assert predict(copier(), frames, tmp_path / 'a.npy') == 1
+    assert 'missing between 5.png and 50.png' in capsys.readouterr().err
+    (result,) = VideoPredictionInferencer(copier())(frames, True, start=1)['predictions']
+    assert len(result.scores()['model']['psnr']) == 1
+
+
+@pytest.mark.parametrize(
+    ('size', 'tags'),
+    [
+        ((48, 64), dict(sample_aspect_ratio=Fraction(64, 45))),
+        ((48, 64), dict(colorspace=9, color_primaries=9, color_trc=18)),
+        ((48, 64), dict(colorspace=1)),
+        ((48, 64), {}),
+        ((16, 1280), {}),
+    ],
+)
+def test_the_output_plays_as_the_input_does(copier, tmp_path, size, tags):
+    def stored(path):
+        with av.open(path) as container:
+            frame, stream = next(container.decode(video=0)), container.streams.video[0]
+            colour = frame.colorspace, frame.color_primaries, frame.color_trc
+            levels = [np.median(np.frombuffer(plane, np.uint8)[:8]) for plane in frame.planes]
+            return (float(stream.sample_aspect_ratio) or 1, *colour), levels
+
+    clip = np.full((4, *size, 3), (40, 170, 60), np.uint8)
+    source = write_video(tmp_path / 'in.mp4', clip, tags=tags)
+    assert predict(copier(), source, tmp_path / 'out.mp4') == 0
+    (how, levels), (how_written, levels_written) = stored(source), stored(tmp_path / 'out.mp4')
+    assert how_written == how
+    assert levels_written == pytest.approx(levels, abs=2)
+
+
+def test_a_long_prediction_is_not_held_in_memory(copier, tmp_path, monkeypatch):
+    monkeypatch.setattr('mmvidpred.apis.prediction.IN_MEMORY', 2**16)
+    inferencer, clip = VideoPredictionInferencer(copier()), moving_square(4, 64, 64)
+    tracemalloc.start()
+    inferencer(clip, True, horizon=1000, out=tmp_path / 'a.npy')
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < (tmp_path / 'a.npy').stat().st_size / 3

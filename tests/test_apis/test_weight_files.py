@@ -10,11 +10,14 @@ import torch
 from support import ROOT, saved, tiny
 
 from mmvidpred.apis import init_model
+from mmvidpred.apis.running import test as run_test
 from mmvidpred.apis.running import train
 from mmvidpred.cli import main
 from mmvidpred.config import load_config
 from mmvidpred.errors import UserError
 from mmvidpred.io.weights import read_checkpoint, read_weights, save_weights
+from mmvidpred.models.heads import WarpingGenerator
+from mmvidpred.registry import MODELS
 
 FIXTURES = ROOT / 'tests' / 'fixtures'
 
@@ -31,6 +34,48 @@ def test_a_released_checkpoint_resumes(tmp_path):
     cfg = load_config(FIXTURES / 'checkpoint_v1.py', {'work_dir': str(tmp_path)})
     weights = train(cfg, resume=str(FIXTURES / 'checkpoint_v1.pth'))
     assert read_weights(weights).training['iterations'] == 6
+
+
+def of_format_1(path):
+    context = torch.zeros(1, 4, 1, 32, 32)
+    for time in range(4):
+        context[0, time, 0, 10:18, 4 + 2 * time : 12 + 2 * time] = torch.linspace(0.3, 1, 8)
+    return init_model(path).rollout(context, 2)[0, :, 0, 12:17:2, 8:24:2].flatten().tolist()
+
+
+def test_format_1_of_every_method_predicts_tests_and_resumes_as_it_did(method, tmp_path):
+    """The files are what 0.2.0 left: its config, a late checkpoint and the final weights."""
+    stem = FIXTURES / 'format_1' / method
+    expected = json.loads(stem.with_name('expected.json').read_text())[method]
+    for suffix, values in expected.items():
+        assert of_format_1(stem.with_suffix(f'.{suffix}')) == pytest.approx(values, abs=1e-5)
+    cfg = load_config(stem.with_suffix('.py'), {'work_dir': str(tmp_path)})
+    resumed = train(cfg, resume=str(stem.with_suffix('.pth')))
+    # Muon rounds to 16 bits where the processor has them, so the last steps may differ slightly.
+    assert of_format_1(resumed) == pytest.approx(expected['safetensors'], abs=5e-3)
+    assert run_test(cfg, stem.with_suffix('.safetensors'))['psnr'] > 0
+
+
+@pytest.mark.parametrize('stored', ['format 1', 'format 2'])
+def test_a_changed_default_changes_no_stored_model(stored, trained, monkeypatch, tmp_path):
+    old = FIXTURES / 'format_1' / 'msnet'
+    weights = old.with_suffix('.safetensors') if stored == 'format 1' else trained('msnet')
+    cfg = load_config(old.with_suffix('.py')) if stored == 'format 1' else tiny('msnet', tmp_path)
+    monkeypatch.setattr(WarpingGenerator.__init__, '__defaults__', (None, (1, 2), 99.0))
+    assert MODELS.build(cfg.model).generator.reach == 99
+    assert init_model(weights).generator.reach == 12
+    assert init_model(weights, config=cfg).generator.reach == 12
+
+
+@pytest.mark.parametrize('hidden', [8000, 10**9])
+def test_a_model_larger_than_its_tensors_is_never_filled(trained, tmp_path, monkeypatch, hidden):
+    weights = read_weights(trained('msnet') / 'model.safetensors')
+    weights.model['path_lstm']['hidden'], weights.tensors, filled = hidden, {}, [0]
+    save_weights(tmp_path / 'big.safetensors', weights)
+    monkeypatch.setattr(torch.nn.init, 'kaiming_uniform_', lambda x, **_: filled.append(x.numel()))
+    with pytest.raises(UserError, match=r'big\.safetensors: .*(far larger|refused)'):
+        init_model(tmp_path / 'big.safetensors')
+    assert max(filled) < 10**5
 
 
 def test_a_pickle_with_code_is_refused(trained, tmp_path):

@@ -8,7 +8,7 @@ from support import moving_square, write_video
 
 from mmvidpred.cli import main
 from mmvidpred.datasets import KTH
-from mmvidpred.datasets.kth import PERSONS, read_segments, scored_starts
+from mmvidpred.datasets.kth import PERSONS, describe_departure, read_segments, scored_starts
 from mmvidpred.errors import UserError
 from mmvidpred.models.flow import DISFlow
 
@@ -43,7 +43,6 @@ def test_splits_share_no_person():
 def test_mcnets_rule(root):
     dataset = KTH(root, 'test', size=32)
     assert starts(dataset) == [(0, 1), (0, 21), (0, 41), (1, 5), (1, 8), (1, 11)]
-    assert dataset.metainfo['complete']
     item = dataset[3]
     assert (item['inputs'].shape, item['gt_future'].shape) == ((10, 1, 32, 32), (20, 1, 32, 32))
     assert item['labels'] == dict(action=4, person=18, dynamic=1)
@@ -68,6 +67,23 @@ def test_missing_short_and_broken_videos_are_reported(root, tmp_path_factory, ca
     assert 'INCOMPLETE test set (3 videos' in capsys.readouterr().out
 
 
+def test_repeated_lines_count_once_and_a_foreign_list_is_not_the_protocol(root):
+    once = starts(KTH(root, 'test', size=32))
+    with (root / 'test_data_list.txt').open('a') as file:
+        file.write(f'{WALK} 1 80\n')
+    dataset = KTH(root, 'test', size=32)
+    assert starts(dataset) == once
+    assert not dataset.metainfo['complete']
+    assert '3 segments for its 2388, and 1 repeated' in dataset.metainfo['notes'][0]
+
+
+def test_only_mcnets_whole_lists_are_the_protocol(real_data):
+    segments = read_segments(real_data / 'kth')
+    assert describe_departure(dict(reversed(segments.items()))) is None
+    segments['person25_walking_d4'].pop()
+    assert '2387 segments' in describe_departure(segments)
+
+
 def test_missing_data_names_the_command(tmp_path, root):
     with pytest.raises(UserError, match='mmvidpred prepare kth'):
         KTH(tmp_path / 'nowhere', 'test')
@@ -78,7 +94,11 @@ def test_missing_data_names_the_command(tmp_path, root):
 @pytest.fixture
 def decoded(monkeypatch, fresh_cache):
     paths, decode = [], KTH.decode
-    monkeypatch.setattr(KTH, 'decode', lambda self, path: paths.append(path) or decode(self, path))
+    monkeypatch.setattr(
+        KTH,
+        'decode',
+        lambda self, entry, step: paths.extend(entry.files) or decode(self, entry, step),
+    )
     return paths
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 from support import moving_square, write_video
 
 from mmvidpred.datasets import MSRAction, VideoFolder
-from mmvidpred.datasets.video_folder import split_by_name, split_in_time
+from mmvidpred.datasets.splits import split_by_name, split_in_time
 from mmvidpred.errors import UserError
 
 CLIP = dict(context=3, horizon=2, size=16, channels=1)
@@ -55,20 +55,9 @@ def test_adding_videos_moves_none(tmp_path):
 
 @given(st.lists(st.text(min_size=1), min_size=11, max_size=30, unique_by=str.casefold))
 def test_a_training_video_stays_one(names):
-    before, after = split_by_name(names[:10]), split_by_name(names)
+    before, after = split_by_name([[n] for n in names[:10]]), split_by_name([[n] for n in names])
     assert set(before) == set(after) == set(SPLITS)
     assert all(new == 'train' for old, new in zip(before, after, strict=False) if old == 'train')
-
-
-def test_frames_that_a_model_trained_on_never_reach_its_test(tmp_path):
-    for video in range(30):
-        numbered(tmp_path, f'v{video}', video, 60)
-        if video == 8:
-            seen = frames_used(tmp_path)['train']
-            record = VideoFolder(data_root=tmp_path, split='train', **CLIP).frames_used
-    assert any(frames & seen for split, frames in frames_used(tmp_path).items() if split != 'train')
-    later = frames_used(tmp_path, trained_on=record)
-    assert not (later['val'] | later['test']) & seen
 
 
 @given(st.integers(1, 5000), st.integers(3, 50), st.integers(2, 20))

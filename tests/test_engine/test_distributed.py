@@ -99,18 +99,19 @@ def two_nodes(config, folder, **variables):
                 [ROOT / 'tools/dist_train.sh', config, '1'],
                 environment(NODE_RANK=rank, **shared),
             )
-            nodes.append(subprocess.Popen(command, env=env, stdout=log, stderr=log))
+            (own := folder / f'node_{rank}').mkdir()  # they share only the work folder
+            nodes.append(subprocess.Popen(command, env=env, stdout=log, stderr=log, cwd=own))
             stack.callback(nodes[-1].terminate)
         return [node.wait(120) for node in nodes], (folder / 'nodes.txt').read_text()
 
 
 COUNT_DECODING = """
-from mmvidpred.datasets.video_folder import FolderClips
+from mmvidpred.datasets.folder import FolderClips
 decode = FolderClips.decode
 
-def counted(self, path):
-    print('decoding', path.name, flush=True)
-    return decode(self, path)
+def counted(self, entry, step):
+    print('decoding', entry.files[0].name, flush=True)
+    return decode(self, entry, step)
 
 FolderClips.decode = counted
 """

@@ -32,7 +32,7 @@ def read(source):
 def test_containers_and_codecs(tmp_path, name):
     path = write_video(tmp_path / name, CLIP, **VIDEOS[name])
     assert np.abs(read(path) - CLIP.astype(int)).mean() < (20 if 'gif' in name else 4)
-    assert open_source(path).fps == 25
+    assert open_source(path).playback.fps == 25
 
 
 @pytest.mark.parametrize('name', VIDEOS)

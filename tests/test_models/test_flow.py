@@ -78,6 +78,35 @@ def test_pwcnet_never_runs_without_weights(server, tmp_path):
         PWCNet()(torch.rand(1, 2, 1, 64, 64))
 
 
+@pytest.mark.parametrize('already_cached', [False, True])
+def test_a_bad_download_is_not_kept(stand_in, server, fresh_cache, already_cached):
+    url, whole = f'{server.url}/pwc.pth', stand_in.read_bytes()
+    server.files['pwc.pth'] = whole if already_cached else b'<html>Please log in</html>'
+    if already_cached:
+        PWCNet(url)
+        next(fresh_cache.rglob('pwcnet.pth')).write_bytes(whole[:1000])
+    else:
+        with pytest.raises(UserError, match='the download was discarded'):
+            PWCNet(url)
+    server.files['pwc.pth'] = whole
+    assert PWCNet(url).has_weights
+
+
+def test_a_compiled_correlation_is_not_used_on_a_cpu(monkeypatch):
+    class OnlyForCuda(torch.nn.Module):
+        kernel_size = 1
+
+        def forward(self, first, second):
+            raise RuntimeError('implementation for device cpu not found')
+
+    build_network()
+    blocks = sys.modules['mmflow.models.utils.correlation_block']
+    monkeypatch.setattr(blocks, 'build_operators', lambda cfg: OnlyForCuda())
+    estimator = PWCNet()
+    estimator.has_weights = True
+    assert estimator(torch.rand(1, 2, 1, 64, 64)).isfinite().all()
+
+
 def test_downloaded_weights_cannot_run_code(server, tmp_path):
     class Payload:
         def __reduce__(self):

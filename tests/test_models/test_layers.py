@@ -8,8 +8,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage, stats
-from support import build
+from support import build, tensors, tiny
 
+from mmvidpred.apis import init_model
+from mmvidpred.apis.running import train
 from mmvidpred.errors import UserError
 from mmvidpred.models import LayerTracker
 from mmvidpred.models.heads.layered import slide
@@ -59,7 +61,7 @@ def test_a_still_clip_has_no_layer(level):
     frames = (level * torch.rand(1, 1, 3, 32, 32)).expand(-1, 5, -1, -1, -1)
     layers = LayerTracker(layers=2)(frames)
     assert not layers.paths.any()
-    assert layers.cores.abs().max() < 1e-6
+    assert layers.foregrounds.abs().max() < 1e-6
     torch.testing.assert_close(layers.background, frames[:, 0])
 
 
@@ -106,11 +108,26 @@ def test_a_diverged_code_gives_a_loss_that_says_so():
 @torch.no_grad()
 def test_a_prediction_is_its_codes_rendered():
     model, batch = build('msnet')
-    layers = model.track(batch.context)
-    motion = model._with_paths(model._forecast(batch.context, 3), model.path_lstm(layers, 3))
+    motion = model.forecast_motion(model._forecast(batch), batch.seen)
     rendered = model.render(batch.context, motion).clamp(0, 1)
     torch.testing.assert_close(rendered, model.rollout(batch.context, 3))
-    assert model.encode_motion(batch.context, batch.future).shape == motion.shape
+    true = model.encode_motion(batch.context, batch.future)
+    assert (true.codes.shape, true.paths.shape) == (motion.codes.shape, motion.paths.shape)
+
+
+@pytest.mark.parametrize('method', ['simvp', 'drnet'])
+def test_one_setting_gives_a_baseline_layers(method, trained, tmp_path):
+    weights = train(tiny(method, tmp_path, {'model.tracker': dict(type='LayerTracker')}))
+    added = {
+        name.split('.')[0] for name in tensors(weights).keys() - tensors(trained(method)).keys()
+    }
+    assert added == {'path_lstm', 'compositor'}
+    model = init_model(weights)
+    assert model.path_lstm.out.weight.any() and model.compositor.network[-1].weight.any()
+    clip = torch.zeros(1, 5, 1, 32, 32)
+    for time in range(5):
+        clip[0, time, 0, 10:16, 2 * time : 2 * time + 6] = 1
+    assert model.rollout(clip[:, :4], 1)[clip[:, 4:] == 1].mean() > 0.7
 
 
 @pytest.mark.parametrize(

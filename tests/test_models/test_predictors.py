@@ -4,7 +4,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from support import METHODS, build
+from support import METHODS, NO_LAYERS, build
 from torch import nn
 
 from mmvidpred.config import load_config
@@ -21,7 +21,7 @@ DIS = {'model.flow': dict(_delete_=True, type='DISFlow')}
 PAPER = {'msnet_mmnist_paper': {'model.offsets': (0, 3)}, 'seenet_mmnist_paper': DIS}
 
 
-@pytest.mark.parametrize('method', [*METHODS, *PAPER])
+@pytest.mark.parametrize('method', [*METHODS, *NO_LAYERS, *PAPER])
 @torch.no_grad()
 def test_a_prediction_never_sees_the_future(method):
     model, batch = build(method, PAPER.get(method))
@@ -34,8 +34,8 @@ def test_a_prediction_never_sees_the_future(method):
 
 
 @torch.no_grad()
-def test_any_horizon_continues_the_same_prediction(method):
-    model, batch = build(method)
+def test_any_horizon_continues_the_same_prediction(recipe):
+    model, batch = build(recipe)
     short, long = (model.eval().rollout(batch.context, horizon) for horizon in (1, 200))
     assert long.shape == (3, 200, 1, 32, 32)
     assert 0 <= long.min() <= long.max() <= 1
@@ -47,13 +47,13 @@ def test_any_horizon_continues_the_same_prediction(method):
 def test_a_batch_in_pieces_is_the_same(monkeypatch):
     model, batch = build('seenet')
     whole = model.eval()(batch.context, batch)
-    monkeypatch.setattr('mmvidpred.models.base.ROLLOUT_PIXELS', 2 * 32 * 32)
+    monkeypatch.setattr('mmvidpred.models.predictor.ROLLOUT_PIXELS', 2 * 32 * 32)
     torch.testing.assert_close(model(batch.context, batch), whole, atol=1e-4, rtol=0)
 
 
-def test_colour_and_oblong_frames(method):
+def test_colour_and_oblong_frames(recipe):
     model, batch = build(
-        method,
+        recipe,
         {
             'model.channels': 3,
             'model.size': (32, 64),
@@ -81,6 +81,31 @@ def test_rollout_says_what_it_takes():
         model.rollout(batch.context, 0)
     with pytest.raises(UserError, match='flow must have 3 steps'):
         model.rollout(batch.context, 3, flow=batch.flow[:, :4])
+
+
+@pytest.mark.parametrize(
+    ('change', 'cause'),
+    [
+        (lambda context: 255 * context, 'spans 0 to 255; divide by 255'),
+        (lambda context: 2 * context - 1, 'must be in 0–1'),
+        (lambda context: context / context, 'NaN or infinite'),
+        (lambda context: context[:0], 'the batch is empty'),
+    ],
+)
+def test_rollout_refuses_values_that_are_not_frames(change, cause):
+    model, batch = build('convlstm')
+    with pytest.raises(UserError, match=cause):
+        model.rollout(change(batch.context), 3)
+
+
+@torch.no_grad()
+def test_pieces_make_the_same_prediction_and_come_as_they_are_needed(recipe, monkeypatch):
+    model, batch = build(recipe)
+    whole = model.eval().rollout(batch.context, 9)
+    monkeypatch.setattr('mmvidpred.models.predictor.DECODE_PIXELS', 3 * 32 * 32 * 2)
+    pieces = list(model.predict_in_pieces(batch.context, 9))
+    assert max(piece.shape[1] for piece in pieces) <= 4
+    torch.testing.assert_close(torch.cat(pieces, dim=1), whole, atol=1e-4, rtol=0)
 
 
 def count(module):
@@ -116,7 +141,7 @@ def test_msnet_has_the_published_codes(name, content, motion):
     model = published(name)
     frames = torch.zeros(1, 2, 1, *model.clip.size, device='meta')
     assert model.encode_content(frames)[-1].shape[1:] == content
-    assert model.encode_motion(frames, frames).shape[2:] == motion
+    assert model.encode_motion(frames, frames).codes.shape[2:] == motion
 
 
 def test_connection_equals_one_convolution_of_the_concatenation():

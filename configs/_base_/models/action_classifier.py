@@ -3,7 +3,7 @@ _base_ = '../schedules/muon.py'
 
 model = dict(
     type='ActionClassifier',
-    backbone=dict(type='FoldedEncoder', widths=[32, 64, 64], code_channels=64, dilations=[1, 2]),
+    backbone=dict(type='PatchEncoder', widths=[32, 64, 64], code_channels=64, dilations=[1, 2]),
     classes=6,
     context=10,
     horizon=20,

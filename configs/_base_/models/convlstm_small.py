@@ -1,7 +1,9 @@
 # ConvLSTM for short CPU budgets. Leaf configs add the clip's shape.
 _base_ = '../schedules/muon.py'
 
-model = dict(type='ConvLSTM', widths=[64, 64], kernel=3, fold=8, pixel_loss=dict(type='LogMSELoss'))
+model = dict(
+    type='ConvLSTM', widths=[64, 64], kernel=3, patch_size=8, pixel_loss=dict(type='LogMSELoss')
+)
 train_cfg = dict(
     updates=dict(main=dict(parts=['cells', 'out'], objectives=['main'])),
     order=['main'],

@@ -3,8 +3,8 @@ _base_ = '../schedules/muon.py'
 
 model = dict(
     type='DrNet',
-    content_encoder=dict(type='DCGANEncoder', widths=[32, 64, 64], fold=2, code_channels=128),
-    pose_encoder=dict(type='DCGANEncoder', widths=[16, 32, 64], fold=2, code_channels=16),
+    content_encoder=dict(type='DCGANEncoder', widths=[32, 64, 64], patch_size=2, code_channels=128),
+    pose_encoder=dict(type='DCGANEncoder', widths=[16, 32, 64], patch_size=2, code_channels=16),
     generator=dict(type='DCGANGenerator'),
     lstm=dict(type='PoseLSTM', hidden=128),
     scene_critic=dict(type='CodeCritic', widths=[100, 100], slope=0.0),

@@ -3,15 +3,17 @@ _base_ = '../schedules/muon.py'
 
 model = dict(
     type='MSNet',
-    content_encoder=dict(type='FoldedEncoder', widths=[32, 64], code_channels=16),
-    motion_encoder=dict(type='FoldedEncoder', widths=[48], code_channels=16, fold=8, dilations=[]),
+    content_encoder=dict(type='PatchEncoder', widths=[32, 64], code_channels=16),
+    motion_encoder=dict(
+        type='PatchEncoder', widths=[48], code_channels=16, patch_size=8, dilations=[]
+    ),
     tracker=dict(type='LayerTracker', layers=1),
     path_lstm=dict(type='PathLSTM', hidden=64),
     generator=dict(
         type='LayeredGenerator', dilations=[2], connection=dict(type='MotionGuidedConnection')
     ),
     lstm=dict(type='ConvLSTMForecaster', widths=[32], residual=True),
-    frame_critic=dict(type='PatchCritic', widths=[16, 32], fold=4),
+    frame_critic=dict(type='PatchCritic', widths=[16, 32], patch_size=4),
     content_critic=dict(type='CodeCritic', widths=[64, 64], grid=4),
     motion_critic=dict(type='CodeCritic', widths=[64, 64], grid=4),
     pixel_loss=dict(type='LogMSELoss', patch=8),

@@ -3,16 +3,18 @@ _base_ = '../schedules/muon.py'
 
 model = dict(
     type='SEENet',
-    content_encoder=dict(type='FoldedEncoder', widths=[32, 64], code_channels=16),
-    content_decoder=dict(type='FoldedDecoder', width=32),
-    motion_encoder=dict(type='FoldedEncoder', widths=[48], code_channels=16, fold=8, dilations=[]),
-    motion_decoder=dict(type='FoldedDecoder', width=32),
+    content_encoder=dict(type='PatchEncoder', widths=[32, 64], code_channels=16),
+    content_decoder=dict(type='PatchDecoder', width=32),
+    motion_encoder=dict(
+        type='PatchEncoder', widths=[48], code_channels=16, patch_size=8, dilations=[]
+    ),
+    motion_decoder=dict(type='PatchDecoder', width=32),
     lstm=dict(type='ConvLSTMForecaster', widths=[32], residual=True),
     tracker=dict(type='LayerTracker', layers=1),
     path_lstm=dict(type='PathLSTM', hidden=64),
     generator=dict(type='LayeredGenerator', dilations=[2]),
     shuffle_critic=dict(type='ShuffleCritic', hidden=32, layers=1, grid=2),
-    frame_critic=dict(type='PatchCritic', widths=[16, 32], fold=4),
+    frame_critic=dict(type='PatchCritic', widths=[16, 32], patch_size=4),
     pixel_loss=dict(type='LogMSELoss', patch=8),
     reconstruction_loss=dict(type='L1Loss'),
     consistency_loss=dict(type='ConsistencyLoss'),

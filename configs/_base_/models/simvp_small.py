@@ -5,7 +5,7 @@ model = dict(
     type='SimVP',
     width=16,
     depth=2,
-    fold=4,
+    patch_size=4,
     translator=dict(type='GSTATranslator', width=96, depth=4, expansion=2),
     pixel_loss=dict(type='LogMSELoss'),
 )

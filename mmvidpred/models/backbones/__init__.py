@@ -4,21 +4,28 @@ from mmvidpred.models.backbones.conv_lstm import ConvLSTMForecaster
 from mmvidpred.models.backbones.encoders import (
     BlockEncoder,
     DCGANEncoder,
-    FoldedEncoder,
+    PatchEncoder,
     VectorEncoder,
 )
 from mmvidpred.models.backbones.gsta import GSTATranslator
 from mmvidpred.models.backbones.lstm import PoseLSTM, WindowLSTM
+from mmvidpred.models.backbones.matching import MatchingEncoder
 from mmvidpred.models.backbones.paths import PathLSTM
+from mmvidpred.models.backbones.tracing import CodeTracer, FlowEncoder
+from mmvidpred.models.backbones.trajectories import TrajectoryLSTM
 
 __all__ = [
     'BlockEncoder',
+    'CodeTracer',
     'ConvLSTMForecaster',
     'DCGANEncoder',
-    'FoldedEncoder',
+    'FlowEncoder',
     'GSTATranslator',
+    'MatchingEncoder',
+    'PatchEncoder',
     'PathLSTM',
     'PoseLSTM',
+    'TrajectoryLSTM',
     'VectorEncoder',
     'WindowLSTM',
 ]

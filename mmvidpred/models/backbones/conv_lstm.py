@@ -1,12 +1,13 @@
 """Convolutional LSTMs (Shi et al., 2015)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 
 from mmvidpred.models.blocks import zeroed
+from mmvidpred.models.forecasting import StepwiseForecaster
 from mmvidpred.registry import MODELS
 
 State = list[tuple[Tensor, Tensor]]
@@ -45,7 +46,7 @@ class ConvLSTMStack(nn.Module):
 
 
 @MODELS.register_module()
-class ConvLSTMForecaster(nn.Module):
+class ConvLSTMForecaster(StepwiseForecaster):
     """Reads codes ``B T C H W``, then feeds its own outputs back (MSnet, eq. 11–12).
 
     Args:
@@ -62,14 +63,13 @@ class ConvLSTMForecaster(nn.Module):
         if residual:
             zeroed(self.out)
 
-    def forward(self, codes: Tensor, horizon: int) -> Tensor:
+    def steps(self, codes: Tensor) -> Iterator[Tensor]:
         *earlier, code = codes.unbind(1)
-        state, predicted = None, []
+        state = None
         for seen in earlier:
             _, state = self.cells(seen, state)
-        for _ in range(horizon):
+        while True:
             hidden, state = self.cells(code, state)
             change = self.out(hidden)
             code = (code + change).clamp(-1, 1) if self.residual else change.tanh()
-            predicted.append(code)
-        return torch.stack(predicted, dim=1)
+            yield code

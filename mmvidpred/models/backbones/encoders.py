@@ -11,11 +11,11 @@ from torch import Tensor, nn
 
 from mmvidpred.models.blocks import (
     ResidualBlock,
-    fold_patches,
+    conv_block,
     init_convolutions,
+    patchify,
     perceptron,
     require_multiple,
-    unit,
 )
 from mmvidpred.registry import MODELS
 
@@ -37,8 +37,8 @@ class VectorEncoder(nn.Module):
         factor = 2 ** (len(widths) - 1)
         require_multiple(size, factor)
         self.convs = nn.Sequential(
-            unit(in_channels, widths[0], 5, norm='instance'),
-            *(unit(a, b, 3, stride=2, norm='instance') for a, b in pairwise(widths)),
+            conv_block(in_channels, widths[0], 5, norm='instance'),
+            *(conv_block(a, b, 3, stride=2, norm='instance') for a, b in pairwise(widths)),
         )
         init_convolutions(self.convs, init_std)
         self.fc = perceptron([widths[-1] * size[0] * size[1] // factor**2, hidden, code_channels])
@@ -56,8 +56,8 @@ class BlockEncoder(nn.Module):
     ) -> None:
         super().__init__()
         steps = pairwise([in_channels, *widths])
-        self.keep = nn.ModuleList(unit(a, b, 3, norm='group') for a, b in steps)
-        self.halve = nn.ModuleList(unit(w, w, 4, stride=2, norm='group') for w in widths)
+        self.keep = nn.ModuleList(conv_block(a, b, 3, norm='group') for a, b in steps)
+        self.halve = nn.ModuleList(conv_block(w, w, 4, stride=2, norm='group') for w in widths)
         self.code = nn.Conv2d(widths[-1], code_channels, 3, padding=1)
 
     def forward(self, x: Tensor) -> tuple[Tensor, ...]:
@@ -69,15 +69,17 @@ class BlockEncoder(nn.Module):
 
 
 @MODELS.register_module()
-class FoldedEncoder(nn.Module):
-    """A fast encoder: it folds patches into channels and does no work at full size.
+class PatchEncoder(nn.Module):
+    """A fast encoder: it turns patches into channels and does no work at full size.
 
     It has no norm layers, which would discard brightness and speed.
 
     Args:
-        widths: Channels at each level; the first is ``fold`` times smaller than the frame,
+        widths: Channels at each level; the first is ``patch_size`` times smaller than the frame,
             and each further one halves the size.
         dilations: One residual block at the last level for each.
+        normalize: Scale each cell of the code to a root mean square of one. Otherwise it passes
+            through tanh, which a loss that pulls codes together can saturate for good.
     """
 
     def __init__(
@@ -86,24 +88,28 @@ class FoldedEncoder(nn.Module):
         size: Sequence[int],
         widths: Sequence[int] = (32, 64),
         code_channels: int = 16,
-        fold: int = 4,
+        patch_size: int = 4,
         dilations: Sequence[int] = (1,),
+        normalize: bool = False,
     ) -> None:
         super().__init__()
-        require_multiple(size, fold * 2 ** (len(widths) - 1))
-        self.fold = fold
-        self.levels = nn.ModuleList([unit(in_channels * fold**2, widths[0], 3)])
-        self.levels.extend(unit(a, b, 3, stride=2) for a, b in pairwise(widths))
+        require_multiple(size, patch_size * 2 ** (len(widths) - 1))
+        self.patch_size, self.normalize = patch_size, normalize
+        self.levels = nn.ModuleList([conv_block(in_channels * patch_size**2, widths[0], 3)])
+        self.levels.extend(conv_block(a, b, 3, stride=2) for a, b in pairwise(widths))
         self.blocks = nn.Sequential(*(ResidualBlock(widths[-1], d) for d in dilations))
         self.code = nn.Conv2d(widths[-1], code_channels, 1)
 
     def forward(self, x: Tensor) -> tuple[Tensor, ...]:
-        x, features = fold_patches(x, self.fold), []
+        x, features = patchify(x, self.patch_size), []
         for level in self.levels:
             x = level(x)
             features.append(x)
         features[-1] = self.blocks(x)
-        return (*features, self.code(features[-1]).tanh())
+        code = self.code(features[-1])
+        if self.normalize:
+            return (*features, code * (code.square().mean(1, keepdim=True) + 1e-4).rsqrt())
+        return (*features, code.tanh())
 
 
 @MODELS.register_module()
@@ -111,7 +117,7 @@ class DCGANEncoder(nn.Module):
     """DrNet's encoder: strided convolutions, each giving a skip feature, then a vector.
 
     Args:
-        fold: Fold patches of this side into channels first; not as published.
+        patch_size: First turn patches of this side into channels; not as published.
     """
 
     def __init__(
@@ -120,13 +126,13 @@ class DCGANEncoder(nn.Module):
         size: Sequence[int],
         code_channels: int,
         widths: Sequence[int] = (64, 128, 256, 512),
-        fold: int = 1,
+        patch_size: int = 1,
     ) -> None:
         super().__init__()
-        self.fold, factor = fold, fold * 2 ** len(widths)
+        self.patch_size, factor = patch_size, patch_size * 2 ** len(widths)
         require_multiple(size, factor)
-        steps = pairwise([in_channels * fold**2, *widths])
-        self.levels = nn.ModuleList(unit(a, b, 4, stride=2, norm='batch') for a, b in steps)
+        steps = pairwise([in_channels * patch_size**2, *widths])
+        self.levels = nn.ModuleList(conv_block(a, b, 4, stride=2, norm='batch') for a, b in steps)
         self.code = nn.Sequential(
             nn.Conv2d(
                 widths[-1], code_channels, (size[0] // factor, size[1] // factor), bias=False
@@ -138,7 +144,7 @@ class DCGANEncoder(nn.Module):
         init_convolutions(self, 0.02)
 
     def forward(self, x: Tensor) -> tuple[Tensor, ...]:
-        features = [fold_patches(x, self.fold)]
+        features = [patchify(x, self.patch_size)]
         for level in self.levels:
             features.append(level(features[-1]))
         return (*features[1:], self.code(features[-1]))

@@ -20,20 +20,27 @@ class DISFlow(FlowEstimator):
 
     Args:
         finest_scale: 1 stops at half the frame's size, which is about three times faster.
+        smooth: False leaves out the variational refinement and takes fewer patches. On rigid
+            shapes, that is as exact in a third of the time.
     """
 
-    def __init__(self, finest_scale: int = 0) -> None:
+    def __init__(self, finest_scale: int = 0, smooth: bool = True) -> None:
         super().__init__()
         check_range('finest_scale', finest_scale, 0, 1)
-        self.finest_scale = finest_scale
+        self.finest_scale, self.smooth = finest_scale, smooth
 
     def identity(self) -> str:
-        return f'DIS medium, finest scale {self.finest_scale}, OpenCV {cv2.__version__}'
+        preset = 'medium' if self.smooth else 'rough'
+        return f'DIS {preset}, finest scale {self.finest_scale}, OpenCV {cv2.__version__}'
 
     def estimate(self, frames: Tensor) -> Tensor:
         # Made anew each time: it cannot be pickled, and it changes its own settings.
         search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
         search.setFinestScale(self.finest_scale)
+        if not self.smooth:
+            search.setVariationalRefinementIterations(0)
+            search.setGradientDescentIterations(12)
+            search.setPatchStride(4)
         grey = [fit(frame, frame.shape[:2], 1) for frame in to_uint8(frames)]
         flow = np.stack([search.calc(a, b, None) for a, b in pairwise(grey)])  # type: ignore[call-overload]
         return rearrange(torch.from_numpy(flow), 't h w xy -> t xy h w').to(frames.device)

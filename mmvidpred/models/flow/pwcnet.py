@@ -44,7 +44,12 @@ def build_network() -> Any:
     root = Path(import_module('mmflow').__path__[0])
     cfg = Config.fromfile(root / '.mim/configs/_base_/models/pwcnet.py').model
     with DefaultScope.overwrite_default_scope('mmflow'):
-        return import_module('mmflow.registry').MODELS.build(dict(cfg, init_cfg=None))
+        network = import_module('mmflow.registry').MODELS.build(dict(cfg, init_cfg=None))
+    for block in network.modules():
+        steps = getattr(block, 'corr_block', None)
+        if isinstance(steps, list) and not isinstance(steps[0], Correlation):
+            steps[0] = Correlation(cfg.decoder.corr_cfg.max_displacement, compiled=steps[0])
+    return network
 
 
 @MODELS.register_module()
@@ -70,10 +75,12 @@ class PWCNet(FlowEstimator):
                 raise UserError(f'{error}. {_ADVICE}') from error
 
     def _load(self, source: str) -> None:
-        path = Path(source)
-        if re.match(r'https?://', source):
-            folder = cache_dir() / 'weights' / hashlib.sha256(source.encode()).hexdigest()[:16]
-            path = download(source, folder / 'pwcnet.pth')
+        if not re.match(r'https?://', source):
+            return self._load_file(Path(source))
+        folder = cache_dir() / 'weights' / hashlib.sha256(source.encode()).hexdigest()[:16]
+        download(source, folder / 'pwcnet.pth', verify=self._load_file)
+
+    def _load_file(self, path: Path) -> None:
         content = read_tensors(path)
         load_strictly(self.network, content.get('state_dict', content), path)
 

@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mmvidpred.models.backbones.lstm import FullPrecisionLSTM
-from mmvidpred.models.blocks import fold_patches, init_convolutions, over_time, perceptron, unit
+from mmvidpred.models.blocks import conv_block, init_convolutions, over_time, patchify, perceptron
 from mmvidpred.registry import MODELS
 
 
@@ -33,8 +33,8 @@ class FrameCritic(nn.Module):
     ) -> None:
         super().__init__()
         self.convs = nn.Sequential(
-            unit(in_channels, widths[0], kernel, 2, norm if norm_first else None),
-            *(unit(a, b, kernel, 2, norm) for a, b in pairwise(widths)),
+            conv_block(in_channels, widths[0], kernel, 2, norm if norm_first else None),
+            *(conv_block(a, b, kernel, 2, norm) for a, b in pairwise(widths)),
         )
         init_convolutions(self.convs, init_std)
         cells = prod(-(-side // 2 ** len(widths)) for side in size)
@@ -49,7 +49,7 @@ class PatchCritic(nn.Module):
     """One logit for each patch of ``N C H W``, as in pix2pix.
 
     Args:
-        fold: Fold patches of this side into channels first, which is much faster.
+        patch_size: First turn patches of this side into channels, which is much faster.
     """
 
     def __init__(
@@ -57,19 +57,21 @@ class PatchCritic(nn.Module):
         in_channels: int,
         size: Sequence[int],
         widths: Sequence[int] = (64, 128, 256),
-        fold: int = 1,
+        patch_size: int = 1,
     ) -> None:
         super().__init__()
-        self.fold = fold
-        one_cell = min(size) < fold * 2 ** (len(widths) + 1)  # too small for the usual padding
+        self.patch_size = patch_size
+        one_cell = min(size) < patch_size * 2 ** (
+            len(widths) + 1
+        )  # too small for the usual padding
         self.layers = nn.Sequential(
-            unit(in_channels * fold**2, widths[0], 4, stride=2),
-            *(unit(a, b, 4, stride=2, norm='group') for a, b in pairwise(widths)),
+            conv_block(in_channels * patch_size**2, widths[0], 4, stride=2),
+            *(conv_block(a, b, 4, stride=2, norm='group') for a, b in pairwise(widths)),
             nn.Conv2d(widths[-1], 1, 4, padding=1 + one_cell),
         )
 
     def forward(self, images: Tensor) -> Tensor:
-        return self.layers(fold_patches(images, self.fold)).flatten(1)
+        return self.layers(patchify(images, self.patch_size)).flatten(1)
 
 
 def _pooled_shape(code_shape: Sequence[int], grid: int | None) -> tuple[int, ...]:

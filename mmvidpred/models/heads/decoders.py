@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import torch.nn.functional as F
+from einops import rearrange
 from torch import Tensor, nn
 
-from mmvidpred.models.blocks import SLOPE, init_convolutions, perceptron, unit
+from mmvidpred.models.blocks import SLOPE, conv_block, init_convolutions, perceptron, resize, zeroed
+from mmvidpred.models.displacement import SHIFT, cell_centres, in_float32
 from mmvidpred.registry import MODELS
 
 
@@ -28,7 +30,7 @@ class VectorDecoder(nn.Module):
         self.start = (widths[0], size[0] // factor, size[1] // factor)
         self.fc = perceptron([code_shape[0], hidden, widths[0] * self.start[1] * self.start[2]])
         self.convs = nn.Sequential(
-            *(unit(a, b, 3, stride=2, norm='instance', up=True) for a, b in pairwise(widths)),
+            *(conv_block(a, b, 3, stride=2, norm='instance', up=True) for a, b in pairwise(widths)),
             nn.Conv2d(widths[-1], channels, 5, padding=2, padding_mode='reflect', bias=False),
         )
         init_convolutions(self.convs, init_std)
@@ -39,19 +41,49 @@ class VectorDecoder(nn.Module):
 
 
 @MODELS.register_module()
-class FoldedDecoder(nn.Module):
-    """Decodes a spatial code at its own size, then unfolds channels into pixels."""
+class PatchDecoder(nn.Module):
+    """Decodes a spatial code at its own size, then turns channels into pixels."""
 
     def __init__(
         self, code_shape: Sequence[int], channels: int, size: Sequence[int], width: int = 64
     ) -> None:
         super().__init__()
-        fold = size[0] // code_shape[1]
+        patch_size = size[0] // code_shape[1]
         self.layers = nn.Sequential(
-            unit(code_shape[0], width, 3),
-            nn.Conv2d(width, channels * fold**2, 1),
-            nn.PixelShuffle(fold),
+            conv_block(code_shape[0], width, 3),
+            nn.Conv2d(width, channels * patch_size**2, 1),
+            nn.PixelShuffle(patch_size),
         )
 
     def forward(self, code: Tensor) -> Tensor:
         return self.layers(code).float() + 0.5
+
+
+@MODELS.register_module()
+class DisplacementDecoder(nn.Module):
+    """Decodes a displacement code, after moving what each cell holds to where it has gone."""
+
+    def __init__(
+        self, code_shape: Sequence[int], channels: int, size: Sequence[int], width: int = 32
+    ) -> None:
+        super().__init__()
+        self.size = size
+        self.embed = perceptron([code_shape[0] - 2, width, 1 + width // 2])
+        self.layers = nn.Sequential(
+            conv_block(width // 2, width, 3),
+            zeroed(nn.Conv2d(width, 4 * channels, 1)),
+            nn.PixelShuffle(2),
+        )
+
+    def forward(self, code: Tensor) -> Tensor:
+        rows, columns = code.shape[-2:]
+        cells = rearrange(code, 'n c h w -> n (h w) c')
+        priority, features = self.embed(cells[..., 2:]).float().tensor_split([1], dim=-1)
+        with in_float32(code.device):
+            reached = cell_centres(rows, columns, code.device) + cells[..., SHIFT].detach()
+            places = cell_centres(rows, columns, code.device, per_cell=2)
+            # Up to a constant for each place, this is minus twice the squared distance.
+            nearness = 4 * places @ reached.mT - 2 * reached.square().sum(-1)[:, None]
+            maps = (nearness + priority.mT).softmax(-1) @ features
+        maps = rearrange(maps, 'n (h w) c -> n c h w', h=2 * rows)
+        return resize(self.layers(maps).float().contiguous(), self.size) + 0.5

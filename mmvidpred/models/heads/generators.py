@@ -7,7 +7,6 @@ Each takes the content encoder's features, motion codes ``B T ...`` and the refe
 from collections.abc import Sequence
 from itertools import pairwise
 from math import prod
-from typing import Any
 
 import torch
 import torch.nn.functional as F
@@ -18,12 +17,12 @@ from mmvidpred.models.blocks import (
     ResidualBlock,
     add_per_clip,
     beside,
+    conv_block,
     init_convolutions,
     over_time,
     per_step,
     require_multiple,
     resize,
-    unit,
     warp,
     zeroed,
 )
@@ -56,11 +55,13 @@ class FusionGenerator(nn.Module):
         channels: int,
         size: Sequence[int],
         fused: int = 128,
-        **decoder_args: Any,
+        widths: Sequence[int] = (128, 64, 32, 16),
+        hidden: int = 1024,
+        init_std: float = 1e-4,
     ) -> None:
         super().__init__()
         self.fuse = nn.Linear(content_shapes[-1][0] + motion_shape[0], fused)
-        self.decoder = VectorDecoder((fused,), channels, size, **decoder_args)
+        self.decoder = VectorDecoder((fused,), channels, size, widths, hidden, init_std)
 
     def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
         return over_time(self.decoder, self.fuse(beside(content[-1], motion)).tanh())
@@ -81,13 +82,13 @@ class BlockGenerator(nn.Module):
         super().__init__()
         code, *widths = (shape[0] for shape in reversed(content_shapes))
         require_multiple(size, 2 ** len(widths))
-        self.stem = unit(code + motion_shape[0], widths[0], 3, norm='group')
+        self.stem = conv_block(code + motion_shape[0], widths[0], 3, norm='group')
         self.enlarge = nn.ModuleList(
-            unit(a, b, 4, stride=2, norm='group', up=True)
+            conv_block(a, b, 4, stride=2, norm='group', up=True)
             for a, b in pairwise([widths[0], *widths])
         )
         self.connections = _connections(connection, widths, motion_shape)
-        self.refine = nn.ModuleList(unit(w, w, 3, norm='group') for w in widths)
+        self.refine = nn.ModuleList(conv_block(w, w, 3, norm='group') for w in widths)
         self.out = nn.Conv2d(widths[-1], channels, 3, padding=1)
 
     def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
@@ -123,15 +124,15 @@ class WarpingGenerator(nn.Module):
     ) -> None:
         super().__init__()
         code, *widths = (shape[0] for shape in reversed(content_shapes))
-        self.fold, self.reach = size[0] // content_shapes[0][1], reach
+        self.patch_size, self.reach = size[0] // content_shapes[0][1], reach
         self.from_motion = nn.Conv2d(motion_shape[0], widths[0], 3, padding=1)
         self.from_content = nn.Conv2d(code, widths[0], 3, padding=1, bias=False)
         self.connections = _connections(connection, widths, motion_shape)
         self.blocks = nn.Sequential(*(ResidualBlock(widths[0], d) for d in dilations))
         self.enlarge = nn.ModuleList(nn.ConvTranspose2d(a, b, 2, 2) for a, b in pairwise(widths))
-        self.refine = nn.ModuleList(unit(width, width, 3) for width in widths[1:])
+        self.refine = nn.ModuleList(conv_block(width, width, 3) for width in widths[1:])
         self.displacement = zeroed(nn.Conv2d(widths[-1], 2, 1))
-        self.mask_and_paint = zeroed(nn.Conv2d(widths[-1], (1 + channels) * self.fold**2, 1))
+        self.mask_and_paint = zeroed(nn.Conv2d(widths[-1], (1 + channels) * self.patch_size**2, 1))
 
     def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
         x = self._features(content, motion)
@@ -150,9 +151,9 @@ class WarpingGenerator(nn.Module):
             x = self.refine[level](F.leaky_relu(x, SLOPE))
         return x
 
-    def _planes(self, folded: Tensor, motion: Tensor) -> Tensor:
+    def _planes(self, patches: Tensor, motion: Tensor) -> Tensor:
         """``B T C H W`` at the frame's size."""
-        planes = F.pixel_shuffle(folded.contiguous(), self.fold)
+        planes = F.pixel_shuffle(patches.contiguous(), self.patch_size)
         return planes.float().unflatten(0, motion.shape[:2])
 
     def _deform(self, x: Tensor, motion: Tensor, reference: Tensor) -> Tensor:
@@ -185,13 +186,15 @@ class DCGANGenerator(nn.Module):
         super().__init__()
         code, *widths = (shape[0] for shape in reversed(content_shapes))
         self.start, self.residual = content_shapes[-2], residual
-        self.fold = size[0] // content_shapes[0][1] // 2
+        self.patch_size = size[0] // content_shapes[0][1] // 2
         self.expand = nn.Linear(code + motion_shape[0], prod(self.start), bias=False)
         self.norm = nn.Sequential(nn.BatchNorm2d(widths[0]), nn.LeakyReLU(SLOPE))
         self.levels = nn.ModuleList(
-            unit(2 * a, b, 4, stride=2, norm='batch', up=True) for a, b in pairwise(widths)
+            conv_block(2 * a, b, 4, stride=2, norm='batch', up=True) for a, b in pairwise(widths)
         )
-        self.levels.append(nn.ConvTranspose2d(2 * widths[-1], channels * self.fold**2, 4, 2, 1))
+        self.levels.append(
+            nn.ConvTranspose2d(2 * widths[-1], channels * self.patch_size**2, 4, 2, 1)
+        )
         init_convolutions(self, 0.02)
         if residual:
             zeroed(self.levels[-1])
@@ -202,5 +205,5 @@ class DCGANGenerator(nn.Module):
         x = self.norm(x.unflatten(1, (*self.start[1:], -1)).movedim(3, 1))
         for level, skip in zip(self.levels, skips, strict=True):
             x = level(torch.cat([x, per_step(skip, motion.shape[1])], dim=1))
-        x = F.pixel_shuffle(x.contiguous(), self.fold).float().unflatten(0, motion.shape[:2])
+        x = F.pixel_shuffle(x.contiguous(), self.patch_size).float().unflatten(0, motion.shape[:2])
         return reference[:, None] + x if self.residual else x.sigmoid()

@@ -4,6 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from mmvidpred.models.parts import Critic
 from mmvidpred.registry import MODELS
 
 
@@ -44,7 +45,7 @@ class AdversarialLoss(nn.Module):
         return self.real(real) + self.fake(fake, fake_mask)
 
     def same_video(
-        self, critic: nn.Module, first: Tensor, second: Tensor, video_ids: Tensor
+        self, critic: Critic, first: Tensor, second: Tensor, video_ids: Tensor
     ) -> Tensor:
         """The loss of a critic that tells whether two codes come from one video.
 

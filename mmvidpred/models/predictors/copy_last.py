@@ -1,8 +1,10 @@
 """The baseline that every method has to beat."""
 
+from collections.abc import Iterator
+
 from torch import Tensor
 
-from mmvidpred.models.base import BasePredictor
+from mmvidpred.models.predictor import BasePredictor
 from mmvidpred.registry import MODELS
 
 
@@ -10,5 +12,7 @@ from mmvidpred.registry import MODELS
 class CopyLast(BasePredictor):
     """Repeats the last context frame."""
 
-    def extrapolate(self, context: Tensor, horizon: int) -> Tensor:
-        return context[:, -1:].expand(-1, horizon, -1, -1, -1)
+    def extrapolate_in_pieces(self, context: Tensor, horizon: int) -> Iterator[Tensor]:
+        yield from (
+            context[:, -1:].expand(-1, horizon, -1, -1, -1).split(self.piece_length(context), 1)
+        )

@@ -1,5 +1,6 @@
 """DrNet: Denton and Birodkar, *Unsupervised Learning of Disentangled Representations*, 2017."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -7,10 +8,14 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from mmvidpred.errors import UserError
-from mmvidpred.models.base import DisentangledPredictor, Features, Losses
+from mmvidpred.models.backbones import PoseLSTM
+from mmvidpred.models.base import Losses
 from mmvidpred.models.blocks import codes_of
 from mmvidpred.models.building import build_encoder, build_part
+from mmvidpred.models.disentangled import DisentangledPredictor
+from mmvidpred.models.losses import AdversarialLoss
 from mmvidpred.models.losses.adversarial import cross_entropy
+from mmvidpred.models.parts import Critic, Distance, Features
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch, take
 
@@ -18,7 +23,7 @@ FRAMES, TARGETS = range(2)  # streams of random numbers
 
 
 @MODELS.register_module()
-class DrNet(DisentangledPredictor):
+class DrNet(DisentangledPredictor[Features, Tensor]):
     """A content code that is constant in a clip, and a pose code that betrays no content.
 
     Args:
@@ -47,17 +52,18 @@ class DrNet(DisentangledPredictor):
         self.content_encoder, content_shapes = build_encoder(content_encoder, channels, size)
         self.pose_encoder, (*_, pose) = build_encoder(pose_encoder, channels, size)
         self.generator = self.build_generator(generator, content_shapes, pose)
-        self.lstm = build_part(lstm, code_shape=pose, content_shape=content_shapes[-1])
-        self.scene_critic = self.optional_part(
+        self.lstm: PoseLSTM = build_part(lstm, code_shape=pose, content_shape=content_shapes[-1])
+        self.scene_critic: Critic | None = self.optional_part(
             'scene_critic', scene_critic, code_shape=pose, codes=2
         )
-        self.pixel_loss = build_part(pixel_loss)
-        self.adversarial_loss = build_part(adversarial_loss)
+        self.pixel_loss: Distance = build_part(pixel_loss)
+        self.adversarial_loss: AdversarialLoss = build_part(adversarial_loss)
 
-    def extrapolate(self, context: Tensor, horizon: int) -> Tensor:
+    def extrapolate_in_pieces(self, context: Tensor, horizon: int) -> Iterator[Tensor]:
         content = self.encode_content(context)
         poses = self._forecast(context, content, horizon)
-        return self.decode_in_pieces(content, poses, context[:, -1])
+        for piece in poses.split(self.piece_length(context), dim=1):
+            yield self.decode(content, piece, context[:, -1])
 
     def encode_content(self, context: Tensor) -> Features:
         return self.content_encoder(context[:, -1])
@@ -71,7 +77,7 @@ class DrNet(DisentangledPredictor):
     def prepare(self, batch: Batch) -> Batch:
         if self.training and len(batch.context) < 2:
             raise UserError("DrNet's batch norm needs train_dataloader.batch_size of 2 or more")
-        return batch
+        return super().prepare(batch)
 
     def _forecast(self, context: Tensor, content: Features, horizon: int) -> Tensor:
         return self.lstm(codes_of(self.pose_encoder, context), content[-1], horizon)[:, -horizon:]
@@ -97,6 +103,7 @@ class DrNet(DisentangledPredictor):
 
     def loss_critic(self, batch: Batch) -> Losses:
         poses = codes_of(self.pose_encoder, self._draw_frames(batch)[:, :2])
+        assert self.scene_critic is not None
         first, second = poses.detach().unbind(1)
         loss = self.adversarial_loss.same_video(self.scene_critic, first, second, batch.video_ids)
         return dict(scene_critic=loss)

@@ -1,6 +1,6 @@
 """MCnet: Villegas et al., *Decomposing Motion and Content*, ICLR 2017."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -9,9 +9,13 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mmvidpred.models.backbones.conv_lstm import ConvLSTMStack, State
-from mmvidpred.models.base import BasePredictor, Losses
-from mmvidpred.models.blocks import fold_patches, require_multiple, unfold_patches, zeroed
+from mmvidpred.models.base import Losses
+from mmvidpred.models.blocks import patchify, require_multiple, unpatchify, zeroed
 from mmvidpred.models.building import build_part
+from mmvidpred.models.forecasting import stack_in_pieces
+from mmvidpred.models.losses import AdversarialLoss
+from mmvidpred.models.parts import Critic, Distance
+from mmvidpred.models.predictor import BasePredictor
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch
 
@@ -48,7 +52,7 @@ class MCNet(BasePredictor):
         widths, motion_kernels, content_depths: Of each scale.
         critic: Judges whole clips; None switches it off.
         train_horizon: Future frames in the training clips, which the critic's shape depends on.
-        fold: Fold patches of this side into channels first; not as published.
+        patch_size: First turn patches of this side into channels; not as published.
         residual: Predict the change from the frame before; not as published.
     """
 
@@ -64,15 +68,15 @@ class MCNet(BasePredictor):
         motion_kernels: Sequence[int] = (5, 5, 7),
         content_depths: Sequence[int] = (2, 2, 3),
         train_horizon: int = 10,
-        fold: int = 1,
+        patch_size: int = 1,
         residual: bool = False,
         **clip_args: Any,
     ) -> None:
         super().__init__(**clip_args)
-        require_multiple(self.clip.size, fold * 2 ** len(widths))
-        self.fold, self.residual = fold, residual
+        require_multiple(self.clip.size, patch_size * 2 ** len(widths))
+        self.patch_size, self.residual = patch_size, residual
         self.train_horizon = min(train_horizon, self.clip.horizon)
-        patch, top = self.clip.channels * fold**2, widths[-1]
+        patch, top = self.clip.channels * patch_size**2, widths[-1]
         scales = list(zip([patch, *widths], widths, motion_kernels, content_depths, strict=False))
         self.motion_encoder = nn.ModuleList(_convs([a, b], k) for a, b, k, _ in scales)
         self.lstm = ConvLSTMStack(top, [top])
@@ -85,32 +89,39 @@ class MCNet(BasePredictor):
         if residual:
             zeroed([*self.decoder[0].children()][-1])
         judged = (self.clip.context + self.train_horizon) * self.clip.channels
-        self.critic = self.optional_part('critic', critic, in_channels=judged, size=self.clip.size)
-        self.pixel_loss = build_part(pixel_loss)
-        self.gradient_loss = build_part(gradient_loss)
-        self.adversarial_loss = build_part(adversarial_loss)
+        self.critic: Critic | None = self.optional_part(
+            'critic', critic, in_channels=judged, size=self.clip.size
+        )
+        self.pixel_loss: Distance = build_part(pixel_loss)
+        self.gradient_loss: Distance = build_part(gradient_loss)
+        self.adversarial_loss: AdversarialLoss = build_part(adversarial_loss)
 
     def _watch(self, change: Tensor, state: State | None) -> tuple[Tensor, list[Tensor], State]:
         pooled, features = _descend(self.motion_encoder, change / 2)  # as a change in 0–1 units
         motion, state = self.lstm(pooled, state)
         return motion, features, state
 
-    def extrapolate(self, context: Tensor, horizon: int) -> Tensor:
-        frames = [fold_patches(frame, self.fold) for frame in context.unbind(1)]  # in -1…1
-        state = None
-        for before, after in pairwise(frames[:-1]):
+    def _unroll(self, context: Tensor) -> Iterator[Tensor]:
+        *earlier, last = (patchify(frame, self.patch_size) for frame in context.unbind(1))
+        state, previous = None, earlier[-1]
+        for before, after in pairwise(earlier):
             *_, state = self._watch(after - before, state)
-        for _ in range(horizon):
-            motion, motion_features, state = self._watch(frames[-1] - frames[-2], state)
-            content, content_features = _descend(self.content_encoder, frames[-1])
+        while True:
+            motion, motion_features, state = self._watch(last - previous, state)
+            content, content_features = _descend(self.content_encoder, last)
             x = self.combination(torch.cat([motion, content], dim=1))
             for scale in reversed(range(len(self.decoder))):
                 both = torch.cat([motion_features[scale], content_features[scale]], dim=1)
                 x = self.decoder[scale](F.relu(_unpool(x) + self.residuals[scale](both)))
-            frames.append(frames[-1] + x if self.residual else x.float().tanh())
-        return unfold_patches(torch.stack(frames[-horizon:], dim=1), self.fold)
+            previous, last = last, last + x if self.residual else x.float().tanh()
+            yield last
+
+    def extrapolate_in_pieces(self, context: Tensor, horizon: int) -> Iterator[Tensor]:
+        for patches in stack_in_pieces(self._unroll(context), horizon, self.piece_length(context)):
+            yield unpatchify(patches, self.patch_size)
 
     def _judge(self, batch: Batch, future: Tensor) -> Tensor:
+        assert self.critic is not None
         return self.critic(
             torch.cat([batch.context, future[:, : self.train_horizon]], 1).flatten(1, 2)
         )

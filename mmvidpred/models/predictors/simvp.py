@@ -1,15 +1,17 @@
 """SimVP-gSTA: Tan et al., *SimVPv2*, 2022."""
 
+from collections.abc import Iterator
 from typing import Any
 
-import torch
 import torch.nn.functional as F
 from einops import rearrange
 from torch import Tensor, nn
 
-from mmvidpred.models.base import BasePredictor, Losses
-from mmvidpred.models.blocks import fold_patches, require_multiple, zeroed
+from mmvidpred.models.base import Losses
+from mmvidpred.models.blocks import patchify, require_multiple, zeroed
 from mmvidpred.models.building import build_part
+from mmvidpred.models.parts import Distance
+from mmvidpred.models.predictor import BasePredictor
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch
 
@@ -29,7 +31,7 @@ class SimVP(BasePredictor):
 
     Args:
         width, depth: hid_S and N_S of the per-frame encoder and decoder.
-        fold: Fold patches of this side into channels first; not as published.
+        patch_size: First turn patches of this side into channels; not as published.
         residual: Predict the change from the last frame seen; not as published.
     """
 
@@ -41,14 +43,14 @@ class SimVP(BasePredictor):
         pixel_loss: dict,
         width: int = 64,
         depth: int = 4,
-        fold: int = 1,
+        patch_size: int = 1,
         residual: bool = False,
         **clip_args: Any,
     ) -> None:
         super().__init__(**clip_args)
-        self.fold, self.residual = fold, residual
-        patch, strides = self.clip.channels * fold**2, [1 + i % 2 for i in range(depth)]
-        require_multiple(self.clip.size, fold * 2 ** (depth // 2))
+        self.patch_size, self.residual = patch_size, residual
+        patch, strides = self.clip.channels * patch_size**2, [1 + i % 2 for i in range(depth)]
+        require_multiple(self.clip.size, patch_size * 2 ** (depth // 2))
         self.encoder = nn.Sequential(
             *(_block(width if i else patch, width, stride) for i, stride in enumerate(strides))
         )
@@ -57,12 +59,12 @@ class SimVP(BasePredictor):
         self.out = nn.Conv2d(width, patch, 1)
         if residual:
             zeroed(self.out)
-        self.pixel_loss = build_part(pixel_loss)
+        self.pixel_loss: Distance = build_part(pixel_loss)
 
     def _pass(self, frames: Tensor) -> Tensor:
         first, *encoder = self.encoder
         *decoder, last = self.decoder
-        x = skip = first(fold_patches(frames.flatten(0, 1), self.fold))
+        x = skip = first(patchify(frames.flatten(0, 1), self.patch_size))
         for block in encoder:
             x = block(x)
         # Regrouped by way of "h w c", so that the result stays channels-last.
@@ -71,15 +73,15 @@ class SimVP(BasePredictor):
         x = x.movedim(3, 1)
         for block in decoder:
             x = block(x)
-        x = F.pixel_shuffle(self.out(last(x + skip)).contiguous(), self.fold)
+        x = F.pixel_shuffle(self.out(last(x + skip)).contiguous(), self.patch_size)
         x = x.float().unflatten(0, frames.shape[:2])
         return x + frames[:, -1:] if self.residual else x
 
-    def extrapolate(self, context: Tensor, horizon: int) -> Tensor:
-        passes = [context]
-        for _ in range(0, horizon, context.shape[1]):
-            passes.append(self._pass(passes[-1]))
-        return torch.cat(passes[1:], dim=1)[:, :horizon]
+    def extrapolate_in_pieces(self, context: Tensor, horizon: int) -> Iterator[Tensor]:
+        frames = context
+        for done in range(0, horizon, context.shape[1]):
+            frames = self._pass(frames)
+            yield frames[:, : horizon - done]
 
     def loss_main(self, batch: Batch) -> Losses:
         predicted = self.extrapolate(batch.context, batch.future.shape[1])
