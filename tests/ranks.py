@@ -21,7 +21,7 @@ def assert_identical(tensors):
     assert all(torch.equal(first, other) for other in others)
 
 
-with process_group('pytorch', {}):
+with process_group('pytorch', {}, torch.device('cpu')):
     for path in sys.argv[1:]:
         runner = VideoRunner.from_cfg(load_config(path, {'launcher': 'pytorch'}))
         compare = hook(

@@ -14,5 +14,5 @@ model = dict(
     motion_encoder=dict(cell=16),
     targets=3,
 )
-train_cfg = dict(max_iters=5000)
+train_cfg = dict(max_iters=3500, val_interval=500)
 train_dataloader = dict(batch_size=8)

@@ -11,8 +11,8 @@ from mmvidpred.hardware import choose_device, choose_dtype, use_channels_last
 from mmvidpred.io.weights import load_strictly, read_weights
 from mmvidpred.migration import migrate_model
 from mmvidpred.models import BasePredictor
+from mmvidpred.models.building import build_part
 from mmvidpred.models.spec import build_stored, spec_for_weights
-from mmvidpred.registry import MODELS
 from mmvidpred.zoo import locate_weights
 
 
@@ -32,7 +32,7 @@ def init_model(
         model: Any = build_stored(weights.model, weights.tensors, path)
     else:
         cfg = config if isinstance(config, Config) else load_config(config)
-        model = MODELS.build(spec_for_weights(migrate_model(cfg.model), weights.model, path))
+        model = build_part(spec_for_weights(migrate_model(cfg.model), weights.model, path))
     load_strictly(model, weights.tensors, path)
     model.to(choose_device(device)).eval().requires_grad_(False)
     use_channels_last(model, choose_dtype(model.precision, model.data_preprocessor.device))

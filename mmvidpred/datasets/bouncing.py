@@ -63,17 +63,21 @@ class BouncingDigits(ClipDataset):
         chosen = rng.integers(len(self.images), size=self.digits)
         start, angle = rng.random((self.digits, 2)), rng.random(self.digits) * 2 * np.pi
         path = bounce(start, angle, self.clip.length, self.speed * self.clip.stride)
+        down, right = path[self.clip.context, 0] - path[self.clip.context - 1, 0]
+        direction = round(np.arctan2(down, right) / (np.pi / 4)) % 8
+        labels = dict(digit=int(self.classes[chosen[0]]), velocity=direction)
+        return dict(frames=self.draw(chosen, path), video_id=identity, labels=labels)
+
+    def draw(self, chosen: np.ndarray, path: np.ndarray) -> np.ndarray:
+        """Frames of the ``chosen`` images at the places ``T digits 2`` in the unit square."""
         side = self.images.shape[1]
         corners = (path * (np.array(self.clip.size) - side)).astype(int).tolist()
-        frames = np.zeros((self.clip.length, *self.clip.size, self.clip.channels), np.uint8)
+        frames = np.zeros((len(path), *self.clip.size, self.clip.channels), np.uint8)
         for frame, places in zip(frames, corners, strict=True):
             for digit, (top, left) in zip(chosen, places, strict=True):
                 patch = frame[top : top + side, left : left + side]
                 np.maximum(patch, self.images[digit, ..., None], out=patch)
-        down, right = path[self.clip.context, 0] - path[self.clip.context - 1, 0]
-        direction = round(np.arctan2(down, right) / (np.pi / 4)) % 8
-        labels = dict(digit=int(self.classes[chosen[0]]), velocity=direction)
-        return dict(frames=frames, video_id=identity, labels=labels)
+        return frames
 
     def describe(self) -> dict[str, Any]:
         return dict(

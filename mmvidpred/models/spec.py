@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from mmvidpred.config import CLIP_KEYS, differences, plain
 from mmvidpred.errors import UserError
+from mmvidpred.models.building import build_part
 from mmvidpred.registry import MODELS
 
 # These only say where initial weights come from; the file has the final ones.
@@ -79,7 +80,7 @@ def build_stored(spec: Any, tensors: Mapping[str, Tensor], source: object) -> nn
     _check_types(spec, 'mmvidpred', source)
     try:
         with _at_most(tensors):
-            return MODELS.build(spec)
+            return build_part(spec)
     except (TypeError, KeyError, IndexError, RuntimeError, AssertionError, UserError) as error:
         raise UserError(f'{source}: its model cannot be built: {error}') from error
 

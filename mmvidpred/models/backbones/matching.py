@@ -117,5 +117,5 @@ class MatchingEncoder(nn.Module):
             likeness = 3 * (key * queries[..., 4:]).sum(-1, keepdim=True)
             # Measured from where a cell finds itself, the shift between equal frames is zero.
             shift, centre = place[:, 1:] - place[:, :1], place[:, :1] - cells
-            loss = likeness[:, 1:] - likeness[:, :1]
-            return torch.cat([shift, deviation[:, 1:], centre.expand_as(shift), loss], dim=-1)
+            mismatch = likeness[:, 1:] - likeness[:, :1]
+            return torch.cat([shift, deviation[:, 1:], centre.expand_as(shift), mismatch], dim=-1)

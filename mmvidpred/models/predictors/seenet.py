@@ -158,7 +158,7 @@ class SEENet(LayeredPredictor):
         if flow.shape[1] != context.shape[1] - 1:  # one more would show the first target
             raise UserError(f'flow must have {context.shape[1] - 1} steps, not {flow.shape[1]}')
         content = self.encode_content(context)
-        observed = self._traced(self.encode_flow(flow), content, backwards=True)
+        observed = self.observed_motion(flow, content)
         forecast = forecast_in_pieces(self.lstm, observed, horizon, self.piece_length(context))
         return self.decode_forecast(content, self._summed(forecast), horizon)
 
@@ -171,6 +171,10 @@ class SEENet(LayeredPredictor):
             [self._traced(codes, self.encode_content(context), backwards=False)]
         )
         return self.true_motion(codes, context, future)
+
+    def observed_motion(self, flow: Tensor, content: Content) -> Tensor:
+        """The LSTM's input, from the flow between the context frames."""
+        return self._traced(self.encode_flow(flow), content, backwards=True)
 
     def _content(self, seen: Observed) -> Content:
         return self.content_of(seen.frames[:, -self.content_frames :].flatten(1, 2), seen)
