@@ -24,8 +24,9 @@ class TrainingRecord:
 
     Attributes:
         frames_used: How many of its frames, counted from the first at the clip's stride.
-        signatures: Those frames' packed :class:`Signature`, and whether the video ``goes_on``
-            after them. Weights of 0.2.0 have none.
+        signatures: Its packed :class:`Signature`, and how many source frames were ``trained`` on.
+            It is of the whole video, as its start may be too still to recognise. Weights of 0.2.0
+            have none.
     """
 
     frames_used: dict[str, int] = field(default_factory=dict)
@@ -38,12 +39,11 @@ class TrainingRecord:
     @classmethod
     def of(cls, videos: Mapping[str, tuple[Signature, int]], stride: int) -> 'TrainingRecord':
         """From each digest's signature and its number of frames used."""
-        record, total = cls(), stride * sum(used for _, used in videos.values())
+        record, total = cls(), sum(len(signature) for signature, _ in videos.values())
         for digest, (signature, used) in videos.items():
-            trained = Signature(signature.frames[: used * stride], signature.words)
-            packed = trained.pack(step=-(-total // MAX_FRAMES))
             record.frames_used[digest] = used
-            record.signatures[digest] = dict(packed, goes_on=len(trained) < len(signature))
+            packed = signature.pack(step=-(-total // MAX_FRAMES))
+            record.signatures[digest] = dict(packed, trained=used * stride)
         return record
 
     def __or__(self, other: 'TrainingRecord') -> 'TrainingRecord':
@@ -70,12 +70,14 @@ class TrainingRecord:
         packed = list(self.signatures.values())
         try:
             known = [Signature.unpack(each, MAX_FRAMES + 1) for each in packed]
+            trained = [int(each['trained']) for each in packed]
         except (ValueError, TypeError, KeyError, zlib.error) as error:
             raise UserError(f'{source}: its record of trained frames is damaged') from error
         first: dict[int, int] = {}
-        for (trained, video), offset in find_shared_frames(known, videos).items():
+        for (old, video), offset in find_shared_frames(known, videos).items():
             # Only a video that was split in time is known to go on with frames that are new.
-            is_cut = packed[trained].get('goes_on') and offset is not None
-            end = (offset or 0) + len(known[trained]) + known[trained].step - 1
-            first[video] = max(first.get(video, 0), end if is_cut else len(videos[video]))
+            is_cut = offset is not None and trained[old] < len(known[old])
+            end = (offset or 0) + trained[old] if is_cut else len(videos[video])
+            if end > first.get(video, 0):
+                first[video] = end
         return first

@@ -19,6 +19,7 @@ _BITS = np.unpackbits(np.frombuffer(shake_128(b'mmvidpred').digest(1024), np.uin
 _SIGNS = (2 * _BITS.astype(np.float32) - 1).reshape(-1, DIMENSIONS)
 _PROJECTION = (_SIGNS - _SIGNS.mean(axis=0)) / THUMBNAIL
 _PROJECTION[:, 0] = 2 / THUMBNAIL**2  # the overall brightness counts less, as codecs shift it
+CHECKSUM = zlib.crc32(_PROJECTION.tobytes())
 
 
 def sign_frame(frame: np.ndarray) -> np.ndarray:

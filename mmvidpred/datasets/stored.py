@@ -19,7 +19,7 @@ from mmvidpred.datasets.base import ClipDataset
 from mmvidpred.datasets.cache import CachedArray, fingerprint
 from mmvidpred.datasets.cache_space import Lease
 from mmvidpred.datasets.record import TrainingRecord
-from mmvidpred.datasets.signatures import DIMENSIONS, Signature, hash_words, sign_frame
+from mmvidpred.datasets.signatures import CHECKSUM, DIMENSIONS, Signature, hash_words, sign_frame
 from mmvidpred.errors import MediaError, UserError
 from mmvidpred.hardware import choose_device
 from mmvidpred.io.finding import Entry
@@ -116,7 +116,7 @@ class StoredClips(ClipDataset):
                 return map(sign_frame, self.decode(video.entry, 1))
             return (sign_frame(video.frames.read(i, 1)[0]) for i in range(len(video.frames)))
 
-        arrays = [CachedArray([v.frames.name, 'signed'], (DIMENSIONS,), 'float32') for v in videos]
+        arrays = [CachedArray([v.frames.name, CHECKSUM], (DIMENSIONS,), 'float32') for v in videos]
         for video, array in self._reserve(videos, arrays, lambda video: len(video.frames)):
             array.fill(partial(compute, video))
         return [

@@ -88,15 +88,23 @@ def _best_reading(
     names: dict[Path, str], change: Callable[[Path, Path], float]
 ) -> list[NumberedFrames]:
     files, readings = list(names), []
+    unbroken: set[str] | None = None  # the fields of a clock that leaves one run
     for clock in _CLOCKS:
+        fields = set(clock.groupindex if clock else ())
+        if unbroken not in (None, fields):  # only another order of those could still tie
+            continue
         try:
             numbers = [_numbers(name, clock) for name in names.values()]
         except (ValueError, OverflowError):
             continue
-        if len({len(each) for each in numbers}) == 1 and (found := _sort(files, numbers, change)):
+        labels = _labels(names[files[0]], clock)
+        if all(len(n) == len(labels) for n in numbers) and (
+            found := _sort(files, numbers, labels, change)
+        ):
             readings.append((_runs(found), clock, found))
+            unbroken = fields if _runs(found) == 1 else unbroken
     if not readings:
-        keys = sorted(([int(n) for n in _NUMBER.findall(name)], f) for f, name in names.items())
+        keys = sorted((_numbers(name, None), f) for f, name in names.items())
         first, second = next((a[1], b[1]) for a, b in pairwise(keys) if a[0] == b[0])
         raise MediaError(f'{first.parent}: {first.name} and {second.name} are the same frame')
     runs, clock, best = min(readings, key=lambda reading: reading[0])
@@ -111,18 +119,21 @@ def _best_reading(
     return best
 
 
-def _numbers(name: str, clock: re.Pattern | None) -> list[tuple[int, bool | None]]:
-    """Each number, and whether its label says that it is the time."""
-    found: list[tuple[int, bool | None]] = []
-    if clock:
-        if not (match := clock.search(name)):
-            raise ValueError
-        found, name = [(_microseconds(match.groupdict()), None)], clock.sub(' ', name, count=1)
-    for match in _NUMBER.finditer(name):
-        before = name[: match.start()]
-        is_time = next((key for key, label in _LABELS.items() if label.search(before)), None)
-        found.append((int(match[0]), is_time))
-    return found
+def _numbers(name: str, clock: re.Pattern | None) -> list[int]:
+    """The clock's time, if there is a clock, and then the other numbers."""
+    if clock is None:
+        return [int(number) for number in _NUMBER.findall(name)]
+    if not (match := clock.search(name)):
+        raise ValueError
+    return [_microseconds(match.groupdict()), *_numbers(clock.sub(' ', name, count=1), None)]
+
+
+def _labels(name: str, clock: re.Pattern | None) -> list[bool | None]:
+    """For each of :func:`_numbers`, whether the word before it says that it is the time."""
+    if clock is not None:
+        return [None, *_labels(clock.sub(' ', name, count=1), None)]
+    texts = [name[: match.start()] for match in _NUMBER.finditer(name)]
+    return [next((key for key in _LABELS if _LABELS[key].search(text)), None) for text in texts]
 
 
 def _microseconds(parts: dict[str, str | None]) -> int:
@@ -140,15 +151,15 @@ def _microseconds(parts: dict[str, str | None]) -> int:
 
 def _sort(
     files: list[Path],
-    numbers: list[list[tuple[int, bool | None]]],
+    numbers: list[list[int]],
+    labels: list[bool | None],
     change: Callable[[Path, Path], float],
 ) -> list[NumberedFrames] | None:
     """The sequences along the number that is the time; None if two files have the same."""
-    columns = [[value for value, _ in column] for column in zip(*numbers, strict=True)]
+    columns = [list(column) for column in zip(*numbers, strict=True)]
     varying = [axis for axis, column in enumerate(columns) if len(set(column)) > 1] or [0]
     options = {axis: list(_along(files, columns, axis)) for axis in varying}
     valid = {axis: found for axis, found in options.items() if None not in found}
-    labels = [label for _, label in numbers[0]]
     for wanted in (True, None, False):
         candidates = [
             [sequence for sequence in found if sequence]

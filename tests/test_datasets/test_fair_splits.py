@@ -13,7 +13,7 @@ from mmvidpred.cli import main
 from mmvidpred.datasets import VideoFolder
 from mmvidpred.datasets.copies import find_shared_frames
 from mmvidpred.datasets.own_splits import find_own_splits
-from mmvidpred.datasets.signatures import Signature, sign_frame
+from mmvidpred.datasets.signatures import CHECKSUM, Signature, sign_frame
 from mmvidpred.errors import UserError
 from mmvidpred.io.pixels import fit
 from mmvidpred.io.weights import Weights, save_weights
@@ -160,6 +160,16 @@ def test_no_trained_frame_is_scored_after_saving_again(tmp_path, settings):
     assert [video.starts[0].start for video in dataset.videos] == [trained] * 4 + [0] * 2
 
 
+def test_trained_frames_that_stand_still_are_recognised_by_the_rest_of_their_video(tmp_path):
+    clip = wandering(100)
+    clip[:80] = clip[80]
+    weights = weights_of(
+        folder(write_video(tmp_path / 'a.mp4', clip), 'train'), tmp_path / 'w.safetensors'
+    )
+    dataset = folder(write_video(tmp_path / 'b.mp4', halved(clip)), 'all', trained_on=weights)
+    assert dataset.locate(0) == (0, 74)
+
+
 def test_a_folder_is_tested_whole_only_if_the_model_never_trained_on_it(tmp_path):
     root = fill(tmp_path / 'videos', [f'{n}.npy' for n in range(12)])
     weights = weights_of(folder(root, 'train'), tmp_path / 'w.safetensors')
@@ -222,3 +232,7 @@ def test_every_file_that_could_be_a_video_is_read_or_listed(tmp_path):
     about = folder(tmp_path, 'all').metainfo
     assert about['videos'] == ['@someone.mp4', 'camera.dat', 'frames.npz']
     assert list(about['problems']) == ['archive.zip', 'photos/cat.png', 'two.npz']
+
+
+def test_signatures_are_part_of_the_weight_format():
+    assert CHECKSUM == 0xA86360C6
