@@ -20,6 +20,7 @@ _FORMAT_1_DEFAULTS: dict[str, dict[str, Any]] = {
         content_frames=1,
         tracer=None,
         autoencode_flow=False,
+        shuffled='all',
     ),
     'DrNet': dict(_CLIP, targets=1),
     'MCNet': dict(
@@ -36,7 +37,7 @@ _FORMAT_1_DEFAULTS: dict[str, dict[str, Any]] = {
     'CopyLast': _CLIP,
     'ActionClassifier': dict(stride=1, precision='float32', label='action'),
     'VectorEncoder': dict(widths=[16, 32, 64, 128], hidden=1024, code_channels=128, init_std=1e-4),
-    'BlockEncoder': dict(widths=[32, 64, 128, 128]),
+    'BlockEncoder': dict(widths=[32, 64, 128, 128], group_norm=True, normalize=False),
     'PatchEncoder': dict(
         widths=[32, 64], code_channels=16, patch_size=4, dilations=[1], normalize=False
     ),
@@ -50,7 +51,7 @@ _FORMAT_1_DEFAULTS: dict[str, dict[str, Any]] = {
     'VectorDecoder': _VECTOR_DECODER,
     'PatchDecoder': dict(width=64),
     'FusionGenerator': dict(_VECTOR_DECODER, fused=128),
-    'BlockGenerator': dict(connection=None),
+    'BlockGenerator': dict(connection=None, group_norm=True),
     'WarpingGenerator': _WARPING,
     'LayeredGenerator': _WARPING,
     'DCGANGenerator': dict(residual=False),

@@ -17,6 +17,7 @@ from mmvidpred.models.spec import stored_spec
 from mmvidpred.zoo import list_models
 
 NAMES = ['msnet_kth_subset', 'msnet_mmnist', 'seenet_kth_subset', 'seenet_mmnist_dis']
+NAMES = sorted(name + ending for name in NAMES for ending in ('', '_no_layers'))
 EXPECTED = ROOT / 'tests' / 'fixtures' / 'zoo.json'
 
 
@@ -34,7 +35,7 @@ def outline(name):
     return torch.nn.functional.adaptive_avg_pool2d(predicted, 4).flatten().tolist()
 
 
-def test_four_models_in_under_25_megabytes():
+def test_eight_models_in_under_25_megabytes():
     assert sorted(list_models()) == NAMES
     assert sorted(list_models().values()) == sorted((ROOT / 'zoo').glob('*.safetensors'))
     assert sum(path.stat().st_size for path in list_models().values()) < 25e6

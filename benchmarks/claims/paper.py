@@ -14,8 +14,8 @@ from mmvidpred.config import datasets_of, load_config
 
 # Config -> the one whose clips it borrows, and the iterations of 30 core-minutes (see plan.py).
 RUNS = {
-    'msnet_kth_paper': ('msnet_kth_subset', 320),
-    'msnet_mmnist_paper': ('msnet_mmnist', 1230),
+    'msnet_kth_paper': ('msnet_kth_subset', 800),
+    'msnet_mmnist_paper': ('msnet_mmnist', 2200),
     'seenet_kth_paper': ('msnet_kth_subset', 680),
     'seenet_mmnist_paper': ('msnet_mmnist', 3400),
 }

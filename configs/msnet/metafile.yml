@@ -100,13 +100,48 @@ Models:
   Config: configs/msnet/msnet_videos.py
   Metadata:
     Training Data: Your own videos
+- Name: msnet_kth_no_layers
+  In Collection: MSnet
+  Config: configs/msnet/msnet_kth_no_layers.py
+  Metadata:
+    Training Data: KTH
 - Name: msnet_kth_subset_no_layers
   In Collection: MSnet
   Config: configs/msnet/msnet_kth_subset_no_layers.py
   Metadata:
     Training Data: KTH subset
+    Data Terms: KTH Actions (Schuldt, Laptev and Caputo, 2004), non-commercial use with citation
+    Iterations: 3500
+    Batch Size: 8
+    Training Resources: 33.2 minutes on one AMD Zen 3 core
+    Parameters: 639471
+    FLOPs: 881496064
+  Weights: zoo/msnet_kth_subset_no_layers.safetensors
+  Results:
+  - Task: Video Prediction
+    Dataset: KTH subset benchmark, 119 clips, 10 to 20 frames
+    Metrics:
+      PSNR: 26.11
+      SSIM: 0.813
+      MSE: 48.96
+      MAE: 359.4
 - Name: msnet_mmnist_no_layers
   In Collection: MSnet
   Config: configs/msnet/msnet_mmnist_no_layers.py
   Metadata:
     Training Data: Moving MNIST
+    Data Terms: MNIST (LeCun, Cortes and Burges), CC BY-SA 3.0
+    Iterations: 10000
+    Batch Size: 8
+    Training Resources: 40.5 minutes on one AMD Zen 5 core
+    Parameters: 444021
+    FLOPs: 423596032
+  Weights: zoo/msnet_mmnist_no_layers.safetensors
+  Results:
+  - Task: Video Prediction
+    Dataset: Moving MNIST, 10,000 seeded clips of test digits, 10 to 10 frames
+    Metrics:
+      PSNR: 20.56
+      SSIM: 0.837
+      MSE: 45.57
+      MAE: 115.7

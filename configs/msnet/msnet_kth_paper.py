@@ -12,12 +12,12 @@ model = dict(
     channels=1,
     content_encoder=dict(code_channels=8),
     motion_encoder=dict(code_channels=8),
-    offsets=(0, 10),
+    offsets=(-9, 10),
 )
 _beta = 4e-5
 train_cfg = dict(
     weights=dict(frame_adversarial=_beta, content_adversarial=_beta, motion_adversarial=_beta)
 )
 train_dataloader = dict(
-    batch_size=32, dataset=dict(horizon=10, balance=False, pipeline=[dict(type='RandomFlip')])
+    batch_size=8, dataset=dict(horizon=10, balance=False, pipeline=[dict(type='RandomFlip')])
 )

@@ -12,10 +12,10 @@ model = dict(
     channels=1,
     content_encoder=dict(code_channels=8),
     motion_encoder=dict(code_channels=4),
-    offsets=(0, 5),
+    offsets=(-5, 5),
 )
 _beta = 3.3e-5
 train_cfg = dict(
     weights=dict(frame_adversarial=_beta, content_adversarial=_beta, motion_adversarial=_beta)
 )
-train_dataloader = dict(batch_size=32)
+train_dataloader = dict(batch_size=8)

@@ -105,6 +105,16 @@ Models:
   Config: configs/seenet/seenet_videos.py
   Metadata:
     Training Data: Your own videos
+- Name: seenet_kth_no_layers
+  In Collection: SEE-Net
+  Config: configs/seenet/seenet_kth_no_layers.py
+  Metadata:
+    Training Data: KTH
+- Name: seenet_kth_dis_no_layers
+  In Collection: SEE-Net
+  Config: configs/seenet/seenet_kth_dis_no_layers.py
+  Metadata:
+    Training Data: KTH
 - Name: seenet_kth_subset_no_layers
   In Collection: SEE-Net
   Config: configs/seenet/seenet_kth_subset_no_layers.py
@@ -115,3 +125,18 @@ Models:
   Config: configs/seenet/seenet_mmnist_dis_no_layers.py
   Metadata:
     Training Data: Moving MNIST
+    Data Terms: MNIST (LeCun, Cortes and Burges), CC BY-SA 3.0
+    Iterations: 10000
+    Batch Size: 8
+    Training Resources: 57.9 minutes on one AMD Zen 3 core
+    Parameters: 360670
+    FLOPs: 330603520
+  Weights: zoo/seenet_mmnist_dis_no_layers.safetensors
+  Results:
+  - Task: Video Prediction
+    Dataset: Moving MNIST, 10,000 seeded clips of test digits, 10 to 10 frames
+    Metrics:
+      PSNR: 20.14
+      SSIM: 0.821
+      MSE: 50.77
+      MAE: 123.7

@@ -15,6 +15,7 @@ from mmvidpred.models.parts import Encoder
 
 Layer = TypeVar('Layer', bound=nn.Module)
 SLOPE = 0.2
+BLOCK_GAIN = 4  # brings the contrast of a usual frame to about one, for networks with no norms
 _NORMS = {
     'group': dict(type='GN', num_groups=8),
     'instance': dict(type='IN', affine=True),

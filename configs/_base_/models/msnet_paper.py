@@ -1,19 +1,22 @@
 # MSnet from the text of its paper, which gives no layer sizes, optimiser or schedule: those are
 # ours. Leaf configs add the clip's shape and the published code sizes, offsets and β.
+_base_ = '../schedules/muon.py'
+
+_widths = [16, 32, 64, 64]
 model = dict(
     type='MSNet',
-    content_encoder=dict(type='BlockEncoder'),
-    motion_encoder=dict(type='BlockEncoder'),
+    content_encoder=dict(type='BlockEncoder', widths=_widths, normalize=True),
+    motion_encoder=dict(type='BlockEncoder', widths=_widths),
     generator=dict(type='BlockGenerator', connection=dict(type='MotionGuidedConnection')),
     lstm=dict(type='ConvLSTMForecaster'),
-    frame_critic=dict(type='PatchCritic'),
+    frame_critic=dict(type='PatchCritic', widths=[16, 32, 64]),
     content_critic=dict(type='CodeCritic'),
     motion_critic=dict(type='CodeCritic'),
     pixel_loss=dict(type='MSELoss'),
     adversarial_loss=dict(type='AdversarialLoss'),
+    targets=2,
 )
 train_cfg = dict(
-    type='StagedTrainLoop',
     val_interval=5000,
     weights=dict(reconstruction=1, reversal=1),  # α = 1
     updates=dict(
@@ -28,17 +31,12 @@ train_cfg = dict(
     order=['reproduce', 'forecast'],
     stages=dict(
         reproduce=dict(iters=100_000, updates=['critics', 'reproduce']),
-        forecast=dict(
-            iters=50_000,
-            updates=['forecast'],
-            optim_wrapper=dict(
-                optimizer=dict(lr=1e-3, betas=(0.9, 0.999)), clip_grad=dict(max_norm=1.0)
-            ),
-            param_scheduler=[dict(type='CosineAnnealingLR')],
-            monitor='psnr',
-            restore_best=True,
-        ),
+        forecast=dict(iters=100_000, updates=['forecast'], monitor='psnr', restore_best=True),
     ),
 )
-optim_wrapper = dict(optimizer=dict(type='Adam', lr=2e-4, betas=(0.5, 0.999)))
-auto_scale_lr = dict(enable=False, base_batch_size=32)
+# A warm-up that is a share of each stage, and so survives `--max-iters`.
+param_scheduler = [
+    dict(type='LinearLR', start_factor=0.1, end=2000),
+    dict(type='LinearLR', start_factor=1.0, end_factor=0.02, begin=2000),
+]
+auto_scale_lr = dict(enable=False, base_batch_size=8)

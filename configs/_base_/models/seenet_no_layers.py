@@ -21,6 +21,7 @@ model = dict(
     adversarial_loss=dict(type='AdversarialLoss', smoothing=0.1),
     flow_scale=4.0,
     autoencode_flow=True,
+    shuffled='observed',
     targets=2,
 )
 _content = ['content_encoder', 'content_decoder']

@@ -1,5 +1,6 @@
 # SEE-Net as published. Where the paper is silent or cannot be right, values come from its
-# authors' code; the README beside the configs lists each. Leaf configs add the clip's shape.
+# authors' code; the README beside the configs lists each. Leaf configs add the clip's shape,
+# the flow, and λ2 and λ4.
 model = dict(
     type='SEENet',
     content_encoder=dict(type='VectorEncoder', hidden=1024),
@@ -11,19 +12,20 @@ model = dict(
     shuffle_critic=dict(type='ShuffleCritic'),
     frame_critic=dict(type='FrameCritic'),
     pixel_loss=dict(type='L1Loss'),
-    reconstruction_loss=dict(type='L1Loss'),
+    reconstruction_loss=dict(type='MSELoss'),
     consistency_loss=dict(type='ConsistencyLoss', margin=1.0),
     shuffle_loss=dict(type='ShuffleLoss'),
     adversarial_loss=dict(type='AdversarialLoss', smoothing=0.1),
-    flow_scale=8.0,  # our choice
+    autoencode_flow=True,
+    shuffled='predicted',
 )
 _content = ['content_encoder', 'content_decoder']
 _motion = ['motion_encoder', 'motion_decoder', 'lstm', 'shuffle_critic']
 train_cfg = dict(
     type='StagedTrainLoop',
     val_interval=10_000,
-    # The authors' L1 terms have weight 1 on -1…1, which is 2 on our 0–1.
-    weights=dict(content_reconstruction=2, motion_reconstruction=2, pixel=2, adversarial=1e-4),
+    # The authors' L1 term has weight 1 on -1…1, which is 2 on our 0–1.
+    weights=dict(pixel=2, adversarial=1e-4),
     updates=dict(
         content=dict(parts=_content, objectives=['content']),
         motion=dict(parts=_motion, objectives=['motion']),
@@ -35,10 +37,16 @@ train_cfg = dict(
         ),
         joint=dict(parts=[*_content, *_motion, 'generator'], objectives=['joint']),
     ),
-    order=['encode', 'generate', 'finetune'],
+    order=['warm_up', 'encode', 'generate', 'finetune'],
     # The lengths are ours: the paper trains each stage "until it converges".
     stages=dict(
-        encode=dict(iters=250_000, updates=['content', 'motion', 'motion', 'motion']),
+        # Ordering is so easy that, from the start, it would turn the codes into a step counter.
+        warm_up=dict(
+            iters=100_000,
+            updates=['content', 'motion', 'motion', 'motion'],
+            weights=dict(shuffle=0),
+        ),
+        encode=dict(iters=150_000, updates=['content', 'motion', 'motion', 'motion']),
         generate=dict(
             iters=200_000,
             updates=['generator', 'critic', 'critic', 'critic'],

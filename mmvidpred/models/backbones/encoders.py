@@ -10,6 +10,7 @@ from itertools import pairwise
 from torch import Tensor, nn
 
 from mmvidpred.models.blocks import (
+    BLOCK_GAIN,
     ResidualBlock,
     conv_block,
     init_convolutions,
@@ -18,6 +19,12 @@ from mmvidpred.models.blocks import (
     require_multiple,
 )
 from mmvidpred.registry import MODELS
+
+
+def _bounded(code: Tensor, normalize: bool) -> Tensor:
+    if normalize:
+        return code * (code.square().mean(1, keepdim=True) + 1e-4).rsqrt()
+    return code.tanh()
 
 
 @MODELS.register_module()
@@ -49,23 +56,37 @@ class VectorEncoder(nn.Module):
 
 @MODELS.register_module()
 class BlockEncoder(nn.Module):
-    """MSnet's encoder: each block gives a skip feature, then halves the size."""
+    """MSnet's encoder: each block gives a skip feature, then halves the size.
+
+    Args:
+        group_norm: Normalise each convolution, which discards brightness and contrast. Without,
+            only the input's mean is taken off, and ``BlockGenerator`` puts it back.
+        normalize: As for :class:`PatchEncoder`.
+    """
 
     def __init__(
-        self, in_channels: int, code_channels: int, widths: Sequence[int] = (32, 64, 128, 128)
+        self,
+        in_channels: int,
+        code_channels: int,
+        widths: Sequence[int] = (32, 64, 128, 128),
+        group_norm: bool = False,
+        normalize: bool = False,
     ) -> None:
         super().__init__()
-        steps = pairwise([in_channels, *widths])
-        self.keep = nn.ModuleList(conv_block(a, b, 3, norm='group') for a, b in steps)
-        self.halve = nn.ModuleList(conv_block(w, w, 4, stride=2, norm='group') for w in widths)
+        self.group_norm, self.normalize = group_norm, normalize
+        steps, norm = pairwise([in_channels, *widths]), 'group' if group_norm else None
+        self.keep = nn.ModuleList(conv_block(a, b, 3, norm=norm) for a, b in steps)
+        self.halve = nn.ModuleList(conv_block(w, w, 4, stride=2, norm=norm) for w in widths)
         self.code = nn.Conv2d(widths[-1], code_channels, 3, padding=1)
 
     def forward(self, x: Tensor) -> tuple[Tensor, ...]:
+        if not self.group_norm:
+            x = BLOCK_GAIN * (x - x.mean((1, 2, 3), keepdim=True))
         skips = []
         for keep, halve in zip(self.keep, self.halve, strict=True):
             skips.append(keep(x))
             x = halve(skips[-1])
-        return (*skips, self.code(x).tanh())
+        return (*skips, _bounded(self.code(x), self.normalize))
 
 
 @MODELS.register_module()
@@ -106,10 +127,7 @@ class PatchEncoder(nn.Module):
             x = level(x)
             features.append(x)
         features[-1] = self.blocks(x)
-        code = self.code(features[-1])
-        if self.normalize:
-            return (*features, code * (code.square().mean(1, keepdim=True) + 1e-4).rsqrt())
-        return (*features, code.tanh())
+        return (*features, _bounded(self.code(features[-1]), self.normalize))
 
 
 @MODELS.register_module()

@@ -13,6 +13,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mmvidpred.models.blocks import (
+    BLOCK_GAIN,
     SLOPE,
     ResidualBlock,
     add_per_clip,
@@ -69,7 +70,11 @@ class FusionGenerator(nn.Module):
 
 @MODELS.register_module()
 class BlockGenerator(nn.Module):
-    """MSnet's generator, the mirror of ``BlockEncoder``, with a connection at each scale."""
+    """MSnet's generator, the mirror of ``BlockEncoder``, with a connection at each scale.
+
+    Args:
+        group_norm: As for the encoder. With it, frames come out of a sigmoid.
+    """
 
     def __init__(
         self,
@@ -78,18 +83,20 @@ class BlockGenerator(nn.Module):
         channels: int,
         size: Sequence[int],
         connection: dict | None = None,
+        group_norm: bool = False,
     ) -> None:
         super().__init__()
+        self.group_norm, norm = group_norm, 'group' if group_norm else None
         code, *widths = (shape[0] for shape in reversed(content_shapes))
         require_multiple(size, 2 ** len(widths))
-        self.stem = conv_block(code + motion_shape[0], widths[0], 3, norm='group')
+        self.stem = conv_block(code + motion_shape[0], widths[0], 3, norm=norm)
         self.enlarge = nn.ModuleList(
-            conv_block(a, b, 4, stride=2, norm='group', up=True)
+            conv_block(a, b, 4, stride=2, norm=norm, up=True)
             for a, b in pairwise([widths[0], *widths])
         )
         self.connections = _connections(connection, widths, motion_shape)
-        self.refine = nn.ModuleList(conv_block(w, w, 3, norm='group') for w in widths)
-        self.out = nn.Conv2d(widths[-1], channels, 3, padding=1)
+        self.refine = nn.ModuleList(conv_block(w, w, 3, norm=norm) for w in widths)
+        self.out = zeroed(nn.Conv2d(widths[-1], channels, 3, padding=1))
 
     def forward(self, content: Sequence[Tensor], motion: Tensor, reference: Tensor) -> Tensor:
         code, *skips = reversed(content)
@@ -97,7 +104,10 @@ class BlockGenerator(nn.Module):
         for level, skip in enumerate(skips):
             carried = self.connections[level](skip, motion.flatten(0, 1))
             x = self.refine[level](self.enlarge[level](x) + carried)
-        return self.out(x).float().sigmoid().unflatten(0, motion.shape[:2])
+        x = self.out(x).float().unflatten(0, motion.shape[:2])
+        if self.group_norm:
+            return x.sigmoid()
+        return x / BLOCK_GAIN + reference.mean((1, 2, 3), keepdim=True)[:, None]
 
 
 @MODELS.register_module()

@@ -8,7 +8,7 @@ import torch
 from einops import rearrange
 from torch import Tensor
 
-from mmvidpred.errors import UserError
+from mmvidpred.errors import UserError, check_names
 from mmvidpred.models.base import Losses
 from mmvidpred.models.blocks import codes_of, over_time
 from mmvidpred.models.building import build_encoder, build_part
@@ -31,6 +31,7 @@ from mmvidpred.structures import Batch, Observed, take
 
 PAIRS, ORDER, TARGETS, OBSERVED = range(4)  # streams of random numbers
 SUM_SCALE = 0.25
+SHUFFLED = ('predicted', 'observed', 'all')
 CODE_LOSS = dict(type='CodeLoss')
 
 
@@ -69,8 +70,10 @@ class SEENet(LayeredPredictor):
         autoencode_flow: Also train Gm on the codes of observed flow, as eq. 6 is written. The
             authors' code decodes only forecast ones.
         tracer: Joins the codes of single steps into the way from the last frame; not in the
-            paper. The LSTM, Gm and G then work on its codes. Those count their own steps, so SD
-            judges Em's codes of the observed flow.
+            paper. The LSTM, Gm and G then work on its codes. Those count their own steps, which
+            gives their order away.
+        shuffled: The codes that SD judges: the 'predicted' ones as in the paper, Em's of the
+            'observed' flow, or 'all' as in the authors' code.
         latent_loss: Between forecast codes and true ones, in ``loss_predict``.
     """
 
@@ -110,12 +113,14 @@ class SEENet(LayeredPredictor):
         content_frames: int = 1,
         autoencode_flow: bool = False,
         tracer: dict | None = None,
+        shuffled: str = 'all',
         latent_loss: dict = CODE_LOSS,
         **clip_args: Any,
     ) -> None:
         super().__init__(**clip_args)
         self.flow_scale, self.accumulate, self.targets = flow_scale, accumulate, targets
-        self.autoencode_flow = autoencode_flow
+        self.autoencode_flow, self.shuffled = autoencode_flow, shuffled
+        check_names('model.shuffled', [shuffled], ['observed'] if tracer else SHUFFLED)
         size, channels = self.clip.size, self.clip.channels
         self.flow: FlowEstimator = build_part(flow)
         content_shapes = self.add_content_encoder(content_encoder, content_frames)
@@ -129,15 +134,15 @@ class SEENet(LayeredPredictor):
             'tracer', tracer, code_shape=step, content_shape=content_shapes[-1]
         )
         code = self.tracer.shape if self.tracer else step
-        judged = self.clip.context if self.tracer else self.clip.length
         self.motion_decoder: Decoder = build_part(
             motion_decoder, code_shape=code, channels=2, size=size
         )
         self.lstm: Forecaster = build_part(lstm, code_shape=code, window=self.clip.context - 1)
         motion_shape = (code[0] * (2 if accumulate else 1), *code[1:])
         self.add_generator(generator, content_shapes, motion_shape)
+        judged = range(self.clip.length - 1)[self._judged_steps]
         self.shuffle_critic: Critic | None = self.optional_part(
-            'shuffle_critic', shuffle_critic, code_shape=step, length=judged - 1
+            'shuffle_critic', shuffle_critic, code_shape=step, length=len(judged)
         )
         self.frame_critic: Critic | None = self.optional_part(
             'frame_critic', frame_critic, in_channels=channels, size=size
@@ -209,6 +214,11 @@ class SEENet(LayeredPredictor):
         observed = self._traced(steps, content, backwards=True)
         return Pass(content, steps, observed, self.lstm(observed, batch.future.shape[1]))
 
+    @property
+    def _judged_steps(self) -> slice:
+        seen = self.clip.context - 1
+        return {'predicted': slice(seen, None), 'observed': slice(seen)}.get(self.shuffled, slice(None))
+
     def _target_steps(self, batch: Batch) -> Tensor:
         horizon = batch.future.shape[1]
         return batch.choose(self.targets or horizon, horizon, TARGETS)
@@ -236,6 +246,7 @@ class SEENet(LayeredPredictor):
             losses['flow_reconstruction'] = self._flow_error(shared.observed, batch.flow, steps)
         if self.shuffle_critic is not None:
             codes = shared.steps if self.tracer else torch.cat([shared.steps, shared.predicted], 1)
+            codes = codes[:, self._judged_steps]
             order = batch.choose(codes.shape[1], codes.shape[1], ORDER)
             losses['shuffle'] = self.shuffle_loss(self.shuffle_critic, codes, order)
         return losses
