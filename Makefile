@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 DEMO := work_dirs/msnet_demo
 
-.PHONY: demo test lint
+.PHONY: demo test test-all lint
 
 # --resume continues an interrupted demo. Delete $(DEMO) to train it again.
 demo: $(VENV)/.installed
@@ -12,7 +13,10 @@ demo: $(VENV)/.installed
 	@echo "Truth beside prediction: $(DEMO)/pictures/test.gif"
 
 test: $(VENV)/.installed-tests
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(PYTEST) -m 'not slow'
+
+test-all: $(VENV)/.installed-tests
+	$(PYTEST)
 
 lint: $(VENV)/.installed-tests
 	$(BIN)/ruff check .

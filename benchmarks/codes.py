@@ -13,10 +13,11 @@ from mmengine.registry import init_default_scope
 from torch import Tensor
 
 from mmvidpred import analysis
+from mmvidpred.analysis.swapping import swap, swap_clips, swap_errors
 from mmvidpred.apis import init_model
 from mmvidpred.config import load_config
-from mmvidpred.datasets.bouncing import BouncingDigits, bounce
-from mmvidpred.io.pixels import to_tensor, to_uint8
+from mmvidpred.datasets.bouncing import BouncingDigits
+from mmvidpred.io.pixels import to_uint8
 from mmvidpred.io.writing import write_image
 from mmvidpred.models import LayeredPredictor, Motion
 from mmvidpred.models.blocks import over_time
@@ -27,7 +28,7 @@ from mmvidpred.registry import DATASETS
 from mmvidpred.structures import take
 from mmvidpred.visualization.drawing import captioned, grid, tile
 
-SWAP_STEPS, BATCH = 5, 8
+BATCH = 8
 
 
 def mse(first: Tensor, second: Tensor) -> float:
@@ -35,43 +36,14 @@ def mse(first: Tensor, second: Tensor) -> float:
     return (first.clamp(0, 1) - second).square().sum((2, 3, 4)).mean().item()
 
 
-def swap_clips(digits: BouncingDigits, count: int) -> list[Tensor]:
-    """Clips a and b, whose different digits reach the same places on different headings, and
-    a's digits on b's path."""
-    rng, clips = np.random.default_rng(0), []
-    for _ in range(count):
-        place, earlier = rng.random((digits.digits, 2)), digits.clip.context - 1
-        of_a, of_b = rng.integers(len(digits.images), size=(2, digits.digits))
-        path_a, path_b = (
-            np.concatenate(
-                [
-                    bounce(place, angle + np.pi, earlier)[::-1],
-                    [place],
-                    bounce(place, angle, SWAP_STEPS),
-                ]
-            )
-            for angle in rng.random((2, digits.digits)) * 2 * np.pi
-        )
-        clips.append(
-            [digits.draw(*each) for each in ((of_a, path_a), (of_b, path_b), (of_a, path_b))]
-        )
-    return [to_tensor(np.stack(each)) for each in zip(*clips, strict=True)]
-
-
 def measure_swaps(
     model: LayeredPredictor, digits: BouncingDigits, count: int, picture: Path | None
 ) -> None:
-    a, b, right = swap_clips(digits, count)
-    seen, pieces = digits.clip.context, zip(a.split(BATCH), b.split(BATCH), strict=True)
-    swapped = torch.cat(
-        [
-            model.render(x[:, :seen], model.encode_motion(y[:, :seen], y[:, seen:]))
-            for x, y in pieces
-        ]
-    )
-    for name, clips in {'the right frames': right, "b's frames": b, "a's own future": a}.items():
-        print(f'swap, MSE from {name}: {mse(swapped, clips[:, seen:]):.1f}')
+    for name, errors in swap_errors(model, digits, count).items():
+        print(f'swap, MSE from {name}: {errors.mean():.1f}')
     if picture:
+        a, b, _ = swap_clips(digits, 3)
+        seen, swapped = digits.clip.context, swap(model, a, b)
         rows = []
         for index in range(3):
             columns = [('content', a[index, seen - 1]), ('motion', b[index, seen - 1])]

@@ -12,6 +12,7 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
+import pytest
 import torch
 from mmengine.hooks import Hook
 from PIL import Image
@@ -203,3 +204,8 @@ def serve():
     yield server
     server.shutdown()
     server.server_close()
+
+
+def slow(*values):
+    """Cases that repeat a costly test on other models, and so only `make test-all` runs."""
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]

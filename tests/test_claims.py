@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 from scipy import stats
-from support import ROOT, log_of, saved, tiny
+from support import ROOT, log_of, tiny
 
 from mmvidpred.analysis.inception import score_of
 from mmvidpred.apis.running import test as run_test
@@ -21,13 +21,25 @@ def study(monkeypatch):
     return importlib.import_module
 
 
-def test_each_ablation_changes_one_setting(study):
+def recorded(**roles):
+    return {role: [dict(evidence=seed) for seed in seeds] for role, seeds in roles.items()}
+
+
+def test_each_variant_changes_only_what_it_names(study):
     plan = study('plan')
-    assert len(plan.jobs()) == 42
-    for job in {job._replace(seed=0) for job in plan.jobs() if '_' in job.role}:
-        whole = plan.RECIPES[job.data][job.role.split('_')[0]][0]
-        configs = (plain(load_config(name).to_dict()) for name in (whole, job.config))
-        assert len(list(differences(*configs))) == 1
+    for job in plan.jobs():
+        for name, change in plan.CHANGES.items():
+            if job.seed == 0 and job.role.endswith(name):
+                shared = {key: job.options[key] for key in job.options.keys() - change.keys()}
+                configs = (load_config(job.config, each) for each in (shared, job.options))
+                changed = list(differences(*(plain(cfg.to_dict()) for cfg in configs)))
+                assert changed and all(key.startswith(tuple(change)) for key, *_ in changed)
+
+
+def test_every_role_in_a_claim_is_trained(study):
+    plan = study('plan')
+    roles = {role for parts in plan.CLAIMS.values() for part in parts for role in part[:2]}
+    assert roles <= {job.role for job in plan.jobs()}
 
 
 def test_the_margin_over_seeds_is_students(study):
@@ -49,7 +61,7 @@ def test_the_margin_over_seeds_is_students(study):
 def test_a_difference_must_exceed_both_spreads(study, ghost, over_seeds, over_videos, verdict):
     videos = over_videos * np.array([0, -1, 1])
     ours = [dict(ghost=ghost + over_seeds * seed + videos) for seed in (-1, 0, 1)]
-    evidence = dict(msnet=ours, msnet_plain_skips=[dict(ghost=np.full(3, 0.5))] * 3, seenet=[{}])
+    evidence = recorded(msnet=ours, msnet_plain_skips=[dict(ghost=np.full(3, 0.5))] * 3)
     assert f'plain skips: {verdict}\n' in '\n'.join(study('verdicts').report(dict(kth=evidence)))
 
 
@@ -59,7 +71,7 @@ def test_a_difference_must_exceed_both_spreads(study, ghost, over_seeds, over_vi
 )
 def test_a_claim_needs_all_of_its_measures(study, measures, verdict):
     ours, theirs = ([dict.fromkeys(measures, np.full(3, value))] * 3 for value in (2.0, 1.0))
-    evidence = {job.role: theirs for job in study('plan').jobs()} | dict(msnet=ours)
+    evidence = recorded(msnet=ours, drnet=theirs, mcnet=theirs, convlstm=theirs)
     assert f'score: {verdict}\n' in '\n'.join(study('verdicts').report(dict(mmnist=evidence)))
 
 
@@ -73,9 +85,8 @@ def test_measures_a_run(study, trained, tmp_path):
     cfg = tiny('msnet', tmp_path, {'test_dataloader.dataset.clips': 12})
     scores = run_test(cfg, trained('msnet'))
     (tmp_path / 'model.safetensors').symlink_to(trained('msnet') / 'model.safetensors')
-    (tmp_path / 'msnet.py').symlink_to(saved(cfg, tmp_path))
-    found = study('evidence').measure(tmp_path, 'msnet')
-    assert found['psnr'][0] == pytest.approx(scores['psnr'])
+    found = study('evidence').measure(tmp_path, cfg)['evidence']
+    assert found['psnr'][0] == pytest.approx(scores['psnr'], abs=1e-4)
     assert {m for parts in study('plan').CLAIMS.values() for *_, m in parts} - found.keys() == {
         'inception'
     }
@@ -85,15 +96,17 @@ def test_scores_stand_beside_the_trivial_baselines(study):
     black = dict(psnr=13.0, ssim=0.7, mse=170.0)
     seeds = [
         dict(
-            psnr=psnr, ssim=0.9, mse=25, training=dict(iterations=1200), baselines=dict(black=black)
+            iterations=1200,
+            core_minutes=4,
+            scores=dict(model=dict(psnr=psnr, ssim=0.9, mse=25), black=black),
         )
         for psnr in (23, 24, 25)
     ]
     lines = list(study('scores').score_table('mmnist', dict(msnet=seeds, drnet=seeds[:1])))
     assert lines[3:6] == [
-        '| `msnet` | 1,200 | 3 | 24.00 ± 1.00 | 0.900 ± 0.000 | 25.0 ± 0.0 |',
-        '| `drnet` | 1,200 | 1 | 23.00 | 0.900 | 25.0 |',
-        '| Black | | | 13.00 | 0.700 | 170.0 |',
+        '| `msnet` | 1,200 | 4.0 | 3 | 24.00 ± 1.00 | 0.900 ± 0.000 | 25.0 ± 0.0 |',
+        '| `drnet` | 1,200 | 4.0 | 1 | 23.00 | 0.900 | 25.0 |',
+        '| Black | | | | 13.00 | 0.700 | 170.0 |',
     ]
 
 

@@ -7,7 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from support import ROOT, moving_square, python, write_video
+from support import ROOT, moving_square, python, slow, write_video
 
 from mmvidpred.cli import main
 
@@ -73,7 +73,7 @@ def git(folder, *args):
     return subprocess.check_output(['git', *identity, *args], cwd=folder, text=True)
 
 
-@pytest.mark.parametrize('source', ['wheel', 'git'])
+@pytest.mark.parametrize('source', ['wheel', *slow('git')])
 def test_another_project_uses_the_installed_package(tmp_path, source):
     site, project, copy = tmp_path / 'site', tmp_path / 'project', tmp_path / 'copy'
     if source == 'wheel':

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 import yaml
-from support import ROOT, moving_square
+from support import ROOT, moving_square, slow
 
 from mmvidpred.apis import init_model
 from mmvidpred.cli import main
@@ -55,7 +55,7 @@ def test_predicts_as_when_released(name):
     assert outline(name) == pytest.approx(json.loads(EXPECTED.read_text())[name], abs=2e-3)
 
 
-@pytest.mark.parametrize('name', NAMES)
+@pytest.mark.parametrize('name', [*NAMES[1:3], *slow(NAMES[0], *NAMES[3:])])
 def test_scores_as_its_metafile_says(name, real_data, tmp_path, monkeypatch):
     """Digits are checked on the first 200 of the 10,000 clips, and so only roughly."""
     digits, root = 'mmnist' in name, real_data.resolve()

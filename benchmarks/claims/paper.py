@@ -1,4 +1,4 @@
-"""Train a `_paper` config for 30 core-minutes, and show its losses and where it stands."""
+"""Train a `_paper` config for at most 30 core-minutes, and show its losses and where it stands."""
 
 import argparse
 import json
@@ -12,7 +12,7 @@ from plan import MMNIST_TEST_CLIPS
 from mmvidpred.apis.running import test, train
 from mmvidpred.config import datasets_of, load_config
 
-# Config -> the one whose clips it borrows, and the iterations of 30 core-minutes (see plan.py).
+# Config -> the one whose clips it borrows, and its iterations.
 RUNS = {
     'msnet_kth_paper': ('msnet_kth_subset', 800),
     'msnet_mmnist_paper': ('msnet_mmnist', 2200),

@@ -1,30 +1,72 @@
 """The papers' claims, and the runs that test them."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 SEEDS = 3
+MINUTES = 4
 MMNIST_TEST_CLIPS = 1000
-# Data set -> role -> config, and the iterations of ten core-minutes on Zen 4.
+
+
+class Recipe(NamedTuple):
+    """``iterations`` take MINUTES on one Zen 3 core, in float32."""
+
+    config: str
+    iterations: int
+    ablations: tuple[str, ...] = ()
+    additions: tuple[str, ...] = ()
+
+
+# What each variant of a recipe changes. It trains for as many iterations as the recipe.
+CHANGES: dict[str, dict[str, Any]] = {
+    'no_content_critic': {'model.content_critic': None},
+    'no_motion_critic': {'model.motion_critic': None},
+    'no_code_critics': {'model.content_critic': None, 'model.motion_critic': None},
+    'plain_skips': {'model.generator.connection': dict(type='PlainSkip')},
+    'no_shuffle_critic': {'model.shuffle_critic': None},
+    'two_stages': {'train_cfg.order': ['reproduce', 'forecast']},
+    'no_code_error': {'train_cfg.stages.finetune.weights': dict(latent=0)},
+    'tanh_code': {'model.content_encoder.normalize': False},
+    'no_flow_autoencoding': {'model.autoencode_flow': False},
+    'two_content_frames': {'model.content_frames': 2},
+    'no_background': {'model.generator.background': False},
+}
+MSNET = ('no_content_critic', 'no_motion_critic', 'no_code_critics', 'plain_skips')
+SEENET = ('no_shuffle_critic',)
+# On digits a displacement code has no room for appearance, so its critics have nothing to remove.
+# There the ablations are of the models with free codes.
 RECIPES = {
     'kth': {
-        'msnet': ('msnet_kth_subset', 1400),
-        'seenet': ('seenet_kth_subset', 1250),
-        'drnet': ('drnet_kth_small', 4800),
-        'mcnet': ('mcnet_kth_small', 2100),
-        'convlstm': ('convlstm_kth_small', 1700),
+        'msnet': Recipe(
+            'msnet_kth_subset_no_layers', 420, MSNET, ('two_content_frames', 'no_background')
+        ),
+        'seenet': Recipe('seenet_kth_subset_no_layers', 420, SEENET),
+        'drnet': Recipe('drnet_kth_small', 1200),
+        'mcnet': Recipe('mcnet_kth_small', 470),
+        'convlstm': Recipe('convlstm_kth_small', 330),
     },
     'mmnist': {
-        'msnet': ('msnet_mmnist', 7600),
-        'seenet': ('seenet_mmnist_dis', 4500),
-        'drnet': ('drnet_mmnist_small', 8500),
-        'mcnet': ('mcnet_mmnist_small', 3800),
-        'convlstm': ('convlstm_mmnist_small', 2700),
+        'msnet': Recipe(
+            'msnet_mmnist_no_layers', 900, (), ('two_stages', 'no_code_error', 'tanh_code')
+        ),
+        'seenet': Recipe(
+            'seenet_mmnist_dis_no_layers', 700, (), ('no_code_error', 'no_flow_autoencoding')
+        ),
+        'msnet_free': Recipe('msnet_mmnist_free_codes', 1600, MSNET),
+        'seenet_free': Recipe('seenet_mmnist_dis_free_codes', 950, SEENET),
+        'drnet': Recipe('drnet_mmnist_small', 1850),
+        'mcnet': Recipe('mcnet_mmnist_small', 800),
+        'convlstm': Recipe('convlstm_mmnist_small', 470),
     },
 }
-# An ablation's config is its method's, with this ending. It trains for as many iterations.
-ABLATIONS = {
-    'msnet': ('_no_content_critic', '_no_motion_critic', '_plain_skips'),
-    'seenet': ('_no_shuffle_critic',),
+BASELINES = ('drnet', 'mcnet', 'convlstm')
+# In a run this short, the recipe's critics would get some fifty steps.
+MORE_CRITIC_STEPS = {
+    'train_cfg.updates.critics.every': 2,
+    'train_cfg.updates.rehearse.every': 4,
+    'train_cfg.stages.reproduce.iters': 500,
+    'train_cfg.stages.forecast.iters': 100,
+    'train_cfg.stages.finetune.iters': 400,
 }
 
 
@@ -34,18 +76,33 @@ class Job(NamedTuple):
     seed: int
     config: str
     iterations: int
+    options: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return f'{self.data}/{self.role}_{self.seed}'
 
 
-def jobs() -> list[Job]:
-    """Seed by seed, so that a study cut short has whole comparisons. Baselines run once."""
-    return [
-        Job(data, method + ending, seed, config + ending, iterations)
-        for seed in range(SEEDS)
-        for data, recipes in RECIPES.items()
-        for method, (config, iterations) in recipes.items()
-        for ending in ('', *ABLATIONS.get(method, ()))
-        if seed == 0 or method in ABLATIONS
-    ]
+def jobs() -> Iterator[Job]:
+    """Seed by seed, so that a study cut short has whole comparisons.
+
+    Baselines run once, and so does each recipe without one of our additions.
+    """
+    for seed in range(SEEDS):
+        for data, recipes in RECIPES.items():
+            for method, (config, iterations, ablations, additions) in recipes.items():
+                if seed and method in BASELINES:
+                    continue
+                shared = MORE_CRITIC_STEPS if (data, method) == ('kth', 'msnet') else {}
+                yield Job(data, method, seed, config, iterations, shared)
+                for name in ablations if seed else ablations + additions:
+                    options = shared | CHANGES[name]
+                    yield Job(data, f'{method}_{name}', seed, config, iterations, options)
+
+
+def _ablated(method: str, variant: str, *measures: str) -> list[tuple[str, str, str]]:
+    roles = method, f'{method}_free'
+    return [(role, f'{role}_{variant}', measure) for role in roles for measure in measures]
 
 
 # Claim -> the role that should be better, its rival, and the measure.
@@ -53,22 +110,23 @@ CLAIMS = {
     'SEE-Net beats DrNet and MCnet': [
         ('seenet', rival, measure) for rival in ('drnet', 'mcnet') for measure in ('psnr', 'ssim')
     ],
-    'Without the shuffle discriminator, SEE-Net is worse at long horizons': [
-        ('seenet', 'seenet_no_shuffle_critic', measure) for measure in ('late psnr', 'late ssim')
-    ],
+    'Without the shuffle discriminator, SEE-Net is worse at long horizons': _ablated(
+        'seenet', 'no_shuffle_critic', 'late psnr', 'late ssim'
+    ),
     'MSnet beats DrNet, MCnet and ConvLSTM in PSNR, SSIM and inception score': [
         ('msnet', rival, measure)
-        for rival in ('drnet', 'mcnet', 'convlstm')
+        for rival in BASELINES
         for measure in ('psnr', 'ssim', 'inception')
     ],
     'Without either code discriminator, MSnet predicts and disentangles worse': [
-        ('msnet', 'msnet_no_content_critic', 'psnr'),
-        ('msnet', 'msnet_no_content_critic', 'content in motion'),
-        ('msnet', 'msnet_no_motion_critic', 'psnr'),
-        ('msnet', 'msnet_no_motion_critic', 'motion in content'),
+        *_ablated('msnet', 'no_content_critic', 'psnr', 'content in motion', 'swap'),
+        *_ablated('msnet', 'no_motion_critic', 'psnr', 'motion in content'),
+        *_ablated(
+            'msnet', 'no_code_critics', 'psnr', 'content in motion', 'motion in content', 'swap'
+        ),
     ],
-    'Motion-guided connections leave less ghosting than plain skips': [
-        ('msnet', 'msnet_plain_skips', 'ghost')
-    ],
+    'Motion-guided connections leave less ghosting than plain skips': _ablated(
+        'msnet', 'plain_skips', 'ghost'
+    ),
 }
-LESS_IS_BETTER = ('ghost', 'content in motion', 'motion in content')
+LESS_IS_BETTER = ('ghost', 'content in motion', 'motion in content', 'swap')

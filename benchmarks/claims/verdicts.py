@@ -6,7 +6,7 @@ import numpy as np
 from plan import CLAIMS, LESS_IS_BETTER
 from scipy import stats
 
-Evidence = Mapping[str, Sequence[Mapping[str, np.ndarray]]]  # role -> seeds -> measure
+Records = Mapping[str, Sequence[Mapping]]  # role -> seeds
 
 
 def difference(ours: np.ndarray, theirs: np.ndarray) -> tuple[float, float]:
@@ -30,16 +30,17 @@ def overall(verdicts: Sequence[str]) -> str:
     return 'supported' if set(verdicts) == {'supported'} else 'undecided'
 
 
-def report(studies: Mapping[str, Evidence]) -> Iterator[str]:
+def report(studies: Mapping[str, Records]) -> Iterator[str]:
     """Markdown: for each claim its verdict, and a row for each data set, rival and measure."""
     for number, (claim, parts) in enumerate(CLAIMS.items(), start=1):
         rows, verdicts, unmeasured = [], [], {measure for *_, measure in parts}
-        for data, evidence in studies.items():
+        for data, records in studies.items():
             for role, rival, measure in parts:
-                if measure not in evidence[role][0]:  # digits have no action classifier
+                sides = [[r['evidence'] for r in records.get(n, ())] for n in (role, rival)]
+                if not all(side and measure in side[0] for side in sides):  # not on this data
                     continue
                 unmeasured.discard(measure)
-                ours, theirs = (np.stack([r[measure] for r in evidence[n]]) for n in (role, rival))
+                ours, theirs = (np.stack([seed[measure] for seed in side]) for side in sides)
                 gap, margin = difference(ours, theirs)
                 better = (gap < 0) == (measure in LESS_IS_BETTER)
                 decided = 'supported' if better else 'not supported'

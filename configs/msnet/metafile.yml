@@ -145,3 +145,8 @@ Models:
       SSIM: 0.837
       MSE: 45.57
       MAE: 115.7
+- Name: msnet_mmnist_free_codes
+  In Collection: MSnet
+  Config: configs/msnet/msnet_mmnist_free_codes.py
+  Metadata:
+    Training Data: Moving MNIST

@@ -120,6 +120,21 @@ Models:
   Config: configs/seenet/seenet_kth_subset_no_layers.py
   Metadata:
     Training Data: KTH subset
+    Data Terms: KTH Actions (Schuldt, Laptev and Caputo, 2004), non-commercial use with citation
+    Iterations: 3500
+    Batch Size: 8
+    Training Resources: 34.6 minutes on one AMD Zen 3 core
+    Parameters: 576280
+    FLOPs: 813276160
+  Weights: zoo/seenet_kth_subset_no_layers.safetensors
+  Results:
+  - Task: Video Prediction
+    Dataset: KTH subset benchmark, 119 clips, 10 to 20 frames
+    Metrics:
+      PSNR: 26.24
+      SSIM: 0.82
+      MSE: 49.06
+      MAE: 352.3
 - Name: seenet_mmnist_dis_no_layers
   In Collection: SEE-Net
   Config: configs/seenet/seenet_mmnist_dis_no_layers.py
@@ -140,3 +155,8 @@ Models:
       SSIM: 0.821
       MSE: 50.77
       MAE: 123.7
+- Name: seenet_mmnist_dis_free_codes
+  In Collection: SEE-Net
+  Config: configs/seenet/seenet_mmnist_dis_free_codes.py
+  Metadata:
+    Training Data: Moving MNIST

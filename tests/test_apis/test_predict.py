@@ -7,7 +7,7 @@ import onnxruntime
 import pytest
 import torch
 from PIL import Image
-from support import moving_square, write_pictures, write_video
+from support import NO_LAYERS, moving_square, slow, write_pictures, write_video
 
 from mmvidpred.apis import VideoPredictionInferencer, init_model
 from mmvidpred.cli import main
@@ -114,6 +114,9 @@ def test_bad_input_gets_one_line(copier, tmp_path, capsys, source, out, options,
     assert sorted(tmp_path.iterdir()) == before
 
 
+@pytest.mark.parametrize(
+    'recipe', ['drnet', 'mcnet', 'convlstm', 'simvp', *NO_LAYERS, *slow('msnet', 'seenet')]
+)
 def test_onnx_equals_pytorch(recipe, trained, tmp_path):
     out = tmp_path / 'model.onnx'
     assert main(['export', str(trained(recipe)), '--out', str(out), '--horizon', '2']) == 0

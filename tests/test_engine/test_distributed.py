@@ -9,7 +9,18 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 import torch
-from support import METHODS, ROOT, free_port, log_of, moving_square, python, saved, tensors, tiny
+from support import (
+    METHODS,
+    ROOT,
+    free_port,
+    log_of,
+    moving_square,
+    python,
+    saved,
+    slow,
+    tensors,
+    tiny,
+)
 
 from mmvidpred.apis.running import test as run_test
 from mmvidpred.apis.running import train
@@ -58,6 +69,7 @@ def test_two_ranks_stay_identical_and_resume_exactly(tmp_path):
         assert_resumed_exactly(tmp_path, method)
 
 
+@pytest.mark.slow
 def test_three_ranks_resume_exactly(tmp_path):
     run_ranks(3, whole_and_resumed(tmp_path, 'msnet', [4]))
     assert_resumed_exactly(tmp_path, 'msnet')
@@ -74,7 +86,7 @@ def test_two_ranks_with_accumulation_equal_one_process_on_the_joint_batch(tmp_pa
         torch.testing.assert_close(tensors(tmp_path / method), tensors(joint), atol=2e-5, rtol=0)
 
 
-@pytest.mark.parametrize('method', ['msnet', 'seenet'])
+@pytest.mark.parametrize('method', ['msnet', *slow('seenet')])
 def test_each_test_clip_counts_once(method, trained, tmp_path):
     weights = trained(method) / 'model.safetensors'
     run_test(tiny(method, tmp_path / 'one'), weights)
@@ -117,7 +129,7 @@ FolderClips.decode = counted
 """
 
 
-@pytest.mark.parametrize('method', ['msnet', 'seenet'])
+@pytest.mark.parametrize('method', ['seenet', *slow('msnet')])
 def test_two_nodes_train_and_build_the_cache_once(method, tmp_path, fresh_cache):
     (tmp_path / 'videos').mkdir()
     for seed in range(2):
@@ -161,6 +173,7 @@ SLURM_PROCID=0 SLURM_NTASKS=2 "$@" && wait $!
 """
 
 
+@pytest.mark.slow
 def test_slurm_scripts_with_a_stand_in_for_srun(tmp_path):
     (tmp_path / 'srun').write_text(FAKE_SRUN)
     (tmp_path / 'srun').chmod(0o755)

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 import torch
 from mmengine.runner import Runner
-from support import changed_parts, hook, log_of, tensors, tiny
+from support import changed_parts, hook, log_of, slow, tensors, tiny
 
 from mmvidpred.apis.running import train
 from mmvidpred.engine import Muon, VideoRunner
@@ -96,7 +96,7 @@ def test_amp_and_scaled_rates_hold_in_every_stage(method, tmp_path):
     assert all(tensor.dtype == torch.float32 for tensor in tensors(tmp_path).values())
 
 
-@pytest.mark.parametrize('method', ['msnet', 'seenet'])
+@pytest.mark.parametrize('method', ['msnet', *slow('seenet')])
 def test_compiled_training_equals_eager(method, tmp_path):
     short = {**SGD, 'train_cfg.max_iters': 4, 'clip.context': 3, 'clip.horizon': 2}
     train(tiny(method, tmp_path / 'a', short))

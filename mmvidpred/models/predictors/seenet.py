@@ -217,7 +217,8 @@ class SEENet(LayeredPredictor):
     @property
     def _judged_steps(self) -> slice:
         seen = self.clip.context - 1
-        return {'predicted': slice(seen, None), 'observed': slice(seen)}.get(self.shuffled, slice(None))
+        steps = {'predicted': slice(seen, None), 'observed': slice(seen), 'all': slice(None)}
+        return steps[self.shuffled]
 
     def _target_steps(self, batch: Batch) -> Tensor:
         horizon = batch.future.shape[1]
