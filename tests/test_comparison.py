@@ -49,7 +49,7 @@ def table(folder):
 def test_the_table_holds_what_the_tests_measured(runs, tmp_path):
     assert main(['compare', *map(str, runs), '--out', str(tmp_path), '--by', 'mse']) == 0
     rows = table(tmp_path)
-    assert len(rows) == 3 + 3
+    assert len(rows) == 3 + 4
     errors = [float(row['mse']) for row in rows.values()]
     assert errors == sorted(errors)
     for run in runs:

@@ -16,8 +16,8 @@ from mmvidpred.config import datasets_of, load_config
 RUNS = {
     'msnet_kth_paper': ('msnet_kth_subset', 800),
     'msnet_mmnist_paper': ('msnet_mmnist', 2200),
-    'seenet_kth_paper': ('msnet_kth_subset', 680),
-    'seenet_mmnist_paper': ('msnet_mmnist', 3400),
+    'seenet_kth_paper': ('msnet_kth_subset', 300),
+    'seenet_mmnist_paper': ('msnet_mmnist', 1500),
 }
 LOG_INTERVAL = 10
 

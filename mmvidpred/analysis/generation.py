@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from mmvidpred.analysis.codes import Clips, require_codes
-from mmvidpred.evaluation.frame_metrics import BASELINES, score_beside, summarize
+from mmvidpred.evaluation.baselines import BASELINES
+from mmvidpred.evaluation.frame_metrics import score_beside, summarize
 from mmvidpred.io.pixels import to_uint8
 from mmvidpred.io.writing import write_image
 from mmvidpred.models import DisentangledPredictor

@@ -10,6 +10,7 @@ import torch
 from mmengine.config import Config, ConfigDict
 from mmengine.infer import BaseInferencer
 
+from mmvidpred.apis.detail import InputDetail
 from mmvidpred.apis.loading import init_predictor
 from mmvidpred.apis.prediction import Prediction
 from mmvidpred.errors import MediaError, UserError
@@ -31,6 +32,7 @@ class VideoPredictionInferencer(BaseInferencer):
         horizon: Frames to predict; by default as many as the model was trained for.
         start: The zero-based frame at which the context begins; by default it is the
             input's last frames.
+        detail: False only enlarges the model's frames, and leaves them in its channels.
         out: A file or folder to write to, or one for each input.
         compare: Write the truth beside the prediction; needs ``start``.
 
@@ -38,7 +40,7 @@ class VideoPredictionInferencer(BaseInferencer):
         model: A weight file or a shipped model's name; or, with ``weights``, a config.
     """
 
-    preprocess_kwargs: ClassVar[set] = {'horizon', 'start'}
+    preprocess_kwargs: ClassVar[set] = {'horizon', 'start', 'detail'}
     visualize_kwargs: ClassVar[set] = {'out', 'compare'}
 
     def __init__(
@@ -77,20 +79,24 @@ class VideoPredictionInferencer(BaseInferencer):
         batch_size: int = 1,
         horizon: int | None = None,
         start: int | None = None,
+        detail: bool = True,
     ) -> Iterator[list[Prediction]]:
         clip = self.model.clip
         horizon = clip.horizon * clip.stride if horizon is None else horizon
         check_range('horizon', horizon, 1, MAX_HORIZON)
         if start is not None:
             check_range('start', start, 0, 2**31)
-        return self._get_chunk_data((self._read(x, horizon, start) for x in inputs), batch_size)
+        read = (self._read(item, horizon, start, detail) for item in inputs)
+        return self._get_chunk_data(read, batch_size)
 
-    def _read(self, item: Any, horizon: int, start: int | None) -> Prediction:
+    def _read(self, item: Any, horizon: int, start: int | None, detail: bool) -> Prediction:
         clip, source = self.model.clip, open_source(item)
         needed = clip.context * clip.stride
         frames = source.ending(needed) if start is None else source.frames(start)
-        kept = []
-        for frame in islice(frames, needed):
+        kept, whole = [], []
+        for index, frame in enumerate(islice(frames, needed)):
+            if index in (0, needed // 2, needed - 2, needed - 1):
+                whole.append(frame)
             kept.append(fit(frame, clip.size, clip.channels))
         if len(kept) < needed:
             where = f' from frame {start} on' if start else ''
@@ -105,7 +111,11 @@ class VideoPredictionInferencer(BaseInferencer):
                     f'{source.name}: frames are missing {where}, within the {needed} that the '
                     'model reads; choose others with --start'
                 )
-        return Prediction(source, frame.shape, start, horizon, np.stack(kept))
+        result = Prediction(source, frame.shape, start, horizon, np.stack(kept))
+        if detail and frame.shape != kept[-1].shape:
+            whole = [fit(each, frame.shape[:2], frame.shape[2]) for each in whole]
+            result.detail = InputDetail(whole, clip.size, clip.channels)
+        return result
 
     @torch.no_grad()
     def forward(self, inputs: Sequence[Prediction]) -> Sequence[Prediction]:  # type: ignore[override]

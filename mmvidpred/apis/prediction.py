@@ -10,6 +10,7 @@ from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
+from mmvidpred.apis.detail import InputDetail
 from mmvidpred.errors import MediaError
 from mmvidpred.evaluation.scores import SCORES, score_frames
 from mmvidpred.io.pixels import fit, to_tensor
@@ -27,6 +28,7 @@ class Prediction:
         shape: Height, width and channels of the input's frames.
         start: The index of the first context frame, or None for the input's last frames.
         context: uint8 ``T H W C`` at the model's size.
+        detail: What the frames get back of the input, if anything.
     """
 
     source: Source
@@ -34,6 +36,7 @@ class Prediction:
     start: int | None
     horizon: int
     context: np.ndarray
+    detail: InputDetail | None = None
     _store: SpooledTemporaryFile = field(default_factory=lambda: SpooledTemporaryFile(IN_MEMORY))  # noqa: SIM115
 
     def __del__(self) -> None:
@@ -57,18 +60,22 @@ class Prediction:
         return np.stack([self._read(step) for step in range(self.horizon)])
 
     def frames(self) -> Iterator[np.ndarray]:
-        """The predicted frames at the input's size and in the model's channels, one by one."""
+        """The predicted frames at the input's size, one by one."""
         for step in range(self.horizon):
-            yield fit(self._read(step), self.shape[:2], self.context.shape[3])
+            if self.detail:
+                yield self.detail.restore(self._read(step), step + 1)
+            else:
+                yield fit(self._read(step), self.shape[:2], self.context.shape[3])
 
     def _last_seen_and_truth(self) -> Iterator[np.ndarray]:
         """The input's own frames, as far as they go on without a gap."""
         if self.start is not None:
             last = self.start + len(self.context) - 1
             count = min([1 + self.horizon, *(gap - last for gap in self.source.gaps if gap > last)])
+            channels = max(self.shape[2], 1 if self.detail else self.context.shape[3])
             with suppress(MediaError):
                 for frame in islice(self.source.frames(last), count):
-                    yield fit(frame, self.shape[:2], max(self.shape[2], self.context.shape[3]))
+                    yield fit(frame, self.shape[:2], channels)
 
     def scores(self) -> dict[str, dict[str, list[float]]]:
         """Per-frame scores of :meth:`frames`, and of copying the last frame, against the input."""

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 
 from mmvidpred import __version__
-from mmvidpred.cli import analyze, compare, export, predict, prepare, test, train
+from mmvidpred.cli import analyze, benchmark, compare, export, predict, prepare, test, train
 from mmvidpred.errors import UserError
 
-COMMANDS = (train, test, predict, export, compare, analyze, prepare)
+COMMANDS = (train, test, predict, export, benchmark, compare, analyze, prepare)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -21,11 +21,17 @@ def add_config_options(parser: ArgumentParser) -> None:
     )
 
 
-def add_model_options(parser: ArgumentParser) -> None:
+def add_model_options(parser: ArgumentParser, horizon: bool = True) -> None:
     add = parser.add_argument
     add('model', help="a weight file, a checkpoint or a shipped model's name")
-    add('--horizon', type=int, metavar='N', help='frames to predict; default: as in training')
+    if horizon:
+        add('--horizon', type=int, metavar='N', help='frames to predict; default: as in training')
     add('--config', help='needed only for a model with parts from another project')
+
+
+def add_lpips_option(parser: ArgumentParser) -> None:
+    about = 'also score LPIPS, with the weights in DIR; without DIR they are downloaded (553 MB)'
+    parser.add_argument('--lpips', nargs='?', const=True, default=False, metavar='DIR', help=about)
 
 
 def add_device_option(parser: ArgumentParser) -> None:

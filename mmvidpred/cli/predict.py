@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add('--out', required=True, metavar='FILE', help='.mp4, .gif, .png (a strip), .npy or a folder')
     add('--start', type=int, metavar='FRAME', help='where the context begins, counted from 0')
     add('--compare', action='store_true', help='with --start: put the true frames beside them')
+    add('--no-detail', action='store_true', help="only enlarge the model's frames")
     add_device_option(parser)
 
 
@@ -27,7 +28,7 @@ def run(args: Namespace) -> None:
     check_output(Path(args.out), sources=[args.input, args.model])
     inferencer = VideoPredictionInferencer(args.config, args.model, args.device)
     options = dict(horizon=args.horizon, start=args.start, out=args.out, compare=args.compare)
-    (result,) = inferencer(args.input, return_datasamples=True, **options)['predictions']
+    (result,) = inferencer(args.input, True, detail=not args.no_detail, **options)['predictions']
 
     seen = len(result.context)
     span = (

@@ -3,7 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mmvidpred.cli.options import add_config_options, add_launch_options, config_from
+from mmvidpred.cli.options import (
+    add_config_options,
+    add_launch_options,
+    add_lpips_option,
+    config_from,
+)
 from mmvidpred.zoo import list_models
 
 
@@ -23,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=('test', 'all'),
         help='default: test, but all of a video folder that the model never trained on',
     )
+    add_lpips_option(parser)
     add_launch_options(parser)
 
 
@@ -33,6 +39,8 @@ def run(args: Namespace) -> None:
     if not (args.weights or cfg.get('load_from') or has_own) and args.config in list_models():
         args.weights, cfg.work_dir = args.config, args.work_dir or f'{cfg.work_dir}_shipped'
         print(f'Testing the weights shipped as {args.config}')
+    if args.lpips:
+        cfg.test_evaluator.lpips = args.lpips
     if args.show or args.show_dir:
         cfg.default_hooks.preview = dict(type='PreviewHook', show=args.show, out_dir=args.show_dir)
 

@@ -8,9 +8,9 @@ import numpy as np
 from mmvidpred.comparison.page import as_html
 from mmvidpred.comparison.runs import read_runs
 from mmvidpred.comparison.table import as_csv, as_markdown, cells, markdown_text, rank
-from mmvidpred.errors import check_names
+from mmvidpred.errors import UserError, check_names
 from mmvidpred.evaluation.report import describe_protocol
-from mmvidpred.evaluation.scores import SCORES
+from mmvidpred.evaluation.scores import ALL_SCORES, SCORES
 from mmvidpred.io.files import write_bytes
 from mmvidpred.io.writing import write_image
 from mmvidpred.visualization.plots import plot_horizon_curves
@@ -23,10 +23,18 @@ def compare(
     out_dir: str | Path,
     names: Sequence[str] | None = None,
     by: str = 'psnr',
+    lpips: bool = False,
 ) -> str:
-    """Write ``index.html``, ``table.md``, ``table.csv`` and ``curves.png``; return the Markdown."""
-    check_names('score', [by], SCORES)
+    """Write ``index.html``, ``table.md``, ``table.csv`` and ``curves.png``; return the Markdown.
+
+    Args:
+        lpips: Refuse a run that was tested without LPIPS, in place of leaving its cell empty.
+    """
+    check_names('score', [by], ALL_SCORES)
     runs, out_dir = read_runs(paths, names), Path(out_dir)
+    for path, run in zip(paths, runs, strict=True):
+        if (lpips or by == 'lpips') and 'lpips' not in run.report:
+            raise UserError(f'{path}: has no LPIPS; test it again with --lpips')
     rows, videos = rank(runs, by), len(np.unique(runs[0].videos))
     notes = [
         *describe_protocol(runs[0].report),
@@ -37,7 +45,7 @@ def compare(
     ]
     # The place leads each label, and so identifies a name that the plot's font cannot show.
     curves = {
-        f'{place}. {row.name[-LONGEST_LABEL:]}': dict(zip(SCORES, row.curves, strict=True))
+        f'{place}. {row.name[-LONGEST_LABEL:]}': dict(zip(SCORES, row.curves, strict=False))
         for place, row in enumerate(rows, start=1)
         if row.run or row.name != '(black)'  # far below the rest on real video
     }

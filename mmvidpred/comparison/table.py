@@ -11,7 +11,7 @@ import numpy as np
 
 from mmvidpred.comparison.resampling import interval, resampled_means
 from mmvidpred.comparison.runs import Run
-from mmvidpred.evaluation.scores import SCORES
+from mmvidpred.evaluation.scores import ALL_SCORES, SCORES
 
 # Score -> heading, decimals, and 1 if more is better.
 COLUMNS = {
@@ -19,6 +19,7 @@ COLUMNS = {
     'ssim': ('SSIM', 3, 1),
     'mse': ('MSE (frame sum)', 1, -1),
     'mae': ('MAE (frame sum)', 1, -1),
+    'lpips': ('LPIPS', 3, -1),
 }
 
 
@@ -27,9 +28,9 @@ class Row:
     """A run, or a trivial baseline if ``run`` is None.
 
     Attributes:
-        curves: ``SCORES horizon``.
+        curves: ``scores horizon``.
         estimates: For each score, and the ``gap`` to the best row, its mean and then its
-            95% interval, which a single video cannot give.
+            95% interval, which a single video cannot give. A score that was not taken is left out.
     """
 
     name: str
@@ -59,23 +60,26 @@ def rank(runs: Sequence[Run], by: str) -> list[Row]:
     """The runs and the trivial baselines, best first."""
     trivial = {
         name.replace('_', ' '): scores
-        for run in runs
+        for run in sorted(runs, key=lambda run: run.scores.shape[2])  # those with LPIPS count
         for name, scores in zip(run.report['baselines'], run.scores[1:], strict=True)
     }
     entries: list[tuple[str, Run | None, np.ndarray]] = [(r.name, r, r.scores[0]) for r in runs]
     entries += [(f'({name})', None, scores) for name, scores in trivial.items()]
-    column, videos = SCORES.index(by), runs[0].videos
+    column, videos = ALL_SCORES.index(by), runs[0].videos
+    entries = [entry for entry in entries if column < entry[2].shape[1]]
     entries.sort(key=lambda entry: -COLUMNS[by][2] * entry[2][:, column].mean())
-    clips = np.stack([scores.mean(axis=2) for *_, scores in entries], axis=1)  # clips rows SCORES
-    gaps = clips[..., [column]] - clips[:, :1, [column]]
-    clips = np.concatenate([clips, gaps], axis=2)
-    estimates = clips.mean(axis=0, keepdims=True)
-    if len(np.unique(videos)) > 1:
-        estimates = np.concatenate([estimates, interval(resampled_means(clips, videos))])
-    return [
-        Row(name, run, scores.mean(axis=0), dict(zip((*SCORES, 'gap'), own.tolist(), strict=True)))
-        for (name, run, scores), own in zip(entries, estimates.transpose(1, 2, 0), strict=True)
-    ]
+    best, rows = entries[0][2][:, column].mean(axis=1), []
+    for name, run, scores in entries:
+        clips = scores.mean(axis=2)
+        clips = np.column_stack([clips, clips[:, column] - best])
+        estimates = clips.mean(axis=0, keepdims=True)
+        if len(np.unique(videos)) > 1:
+            estimates = np.concatenate([estimates, interval(resampled_means(clips, videos))])
+        *own, gap = estimates.T.tolist()
+        named = dict(zip(SCORES, own, strict=False), gap=gap)
+        named.update(zip(ALL_SCORES[len(SCORES) :], own[len(SCORES) :], strict=False))
+        rows.append(Row(name, run, scores.mean(axis=0), named))
+    return rows
 
 
 def cells(rows: Sequence[Row], by: str) -> list[list[str]]:
@@ -87,13 +91,16 @@ def cells(rows: Sequence[Row], by: str) -> list[list[str]]:
 
     scores = [COLUMNS[score][0] for score in SCORES]
     gap = f'{COLUMNS[by][0]} minus the best'
-    lines = [['', 'Run', 'Parameters', 'GMAC a clip', 'Clips trained on', *scores, gap]]
+    optional = [s for s in ALL_SCORES[len(SCORES) :] if any(s in row.estimates for row in rows)]
+    headings = [*scores, gap, *(COLUMNS[score][0] for score in optional)]
+    lines = [['', 'Run', 'Parameters', 'GMAC a clip', 'Clips trained on', *headings]]
     for place, row in enumerate(rows, start=1):
         formats = zip(row.facts.values(), (',', '.3g', ','), strict=True)
         facts = ['' if fact is None else format(fact, style) for fact, style in formats]
         measured = [estimate(row.estimates[score], score) for score in SCORES]
         behind = estimate(row.estimates['gap'], by) if place > 1 else ''
-        lines.append([str(place), row.name, *facts, *measured, behind])
+        more = [estimate(row.estimates[s], s) if s in row.estimates else '' for s in optional]
+        lines.append([str(place), row.name, *facts, *measured, behind, *more])
     return lines
 
 
@@ -119,7 +126,7 @@ def as_csv(rows: Sequence[Row]) -> str:
             record.update(zip((score, f'{score}_low', f'{score}_high'), values, strict=False))
         records.append(record)
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(records[0]))
+    writer = csv.DictWriter(text, list({key: None for record in records for key in record}))
     writer.writeheader()
     writer.writerows(records)
     return text.getvalue()

@@ -1,7 +1,7 @@
 """The metric of every video predictor, beside the trivial baselines."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -11,18 +11,13 @@ from mmengine.evaluator import BaseMetric
 from mmengine.logging import print_log
 
 from mmvidpred.errors import UserError, check_names
+from mmvidpred.evaluation.baselines import BASELINES
 from mmvidpred.evaluation.gathering import THROUGH_THE_GROUP
+from mmvidpred.evaluation.lpips import LPIPS
 from mmvidpred.evaluation.report import format_report
-from mmvidpred.evaluation.scores import SCORES, SSIM_VARIANTS, score_frames
+from mmvidpred.evaluation.scores import ALL_SCORES, SCORES, SSIM_VARIANTS, score_frames
 from mmvidpred.io.files import write_arrays, write_json
 from mmvidpred.registry import METRICS
-
-# Name -> the one frame that it repeats, from the context ``T C H W``.
-BASELINES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    'copy_last': lambda context: context[-1],
-    'context_mean': lambda context: context.mean(axis=0),
-    'black': lambda context: np.zeros_like(context[0]),
-}
 
 
 def score_beside(
@@ -31,15 +26,18 @@ def score_beside(
     context: np.ndarray,
     truth: np.ndarray,
     ssim: str = 'gaussian',
+    lpips: LPIPS | None = None,
 ) -> np.ndarray:
-    """Score one clip's predictions, then trivial baselines: ``candidates SCORES T``."""
-    stills = [np.broadcast_to(BASELINES[name](context), truth.shape) for name in baselines]
-    return np.stack([score_frames(frames, truth, ssim) for frames in (*predictions, *stills)])
+    """Score one clip's predictions, then baselines: ``candidates scores T``."""
+    trivial = [BASELINES[name](context, len(truth)) for name in baselines]
+    whole = [*predictions, *(np.broadcast_to(frames, truth.shape) for frames in trivial)]
+    scores = np.stack([score_frames(frames, truth, ssim) for frames in whole])
+    return np.hstack([scores, lpips([*predictions, *trivial], truth)[:, None]]) if lpips else scores
 
 
 def summarize(scores: np.ndarray) -> dict[str, Any]:
     """Average ``clips scores T`` into each score's mean and its curve over the horizon."""
-    curves = dict(zip(SCORES, scores.mean(axis=0, dtype=float), strict=True))
+    curves = dict(zip(ALL_SCORES, scores.mean(axis=0, dtype=float), strict=False))
     means = {name: float(curve.mean()) for name, curve in curves.items()}
     return {**means, 'per_frame': {name: curve.tolist() for name, curve in curves.items()}}
 
@@ -54,6 +52,7 @@ class FrameMetrics(BaseMetric):
         out_file: Where to write the full report as JSON; it is then also printed, and
             each clip's scores go beside it as ``.npz``.
         about: Further entries for the report, such as the model and its training.
+        lpips: Also score LPIPS. True downloads its weights, and a name reads them from that folder.
     """
 
     # The names under which SCORES are logged, and that a stage can monitor.
@@ -67,6 +66,7 @@ class FrameMetrics(BaseMetric):
         about: dict | None = None,
         collect_device: str = THROUGH_THE_GROUP,
         prefix: str = '',
+        lpips: bool | str = False,
     ) -> None:
         self.default_prefix = prefix
         super().__init__(collect_device)
@@ -74,13 +74,15 @@ class FrameMetrics(BaseMetric):
         check_names('baseline', baselines, BASELINES)
         self.ssim, self.baselines = ssim, baselines
         self.out_file, self.about = out_file, about or {}
+        self.lpips = LPIPS.pretrained(lpips) if lpips else None
 
     def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
         for sample in data_samples:
             context, truth, prediction = (
                 sample[key].cpu().numpy() for key in ('context', 'gt_future', 'pred_future')
             )
-            scores = score_beside(self.baselines, [prediction], context, truth, self.ssim)
+            lpips = self.lpips.to(sample['pred_future'].device) if self.lpips else None
+            scores = score_beside(self.baselines, [prediction], context, truth, self.ssim, lpips)
             levels = (np.concatenate([context, truth]) * 255 + 0.5).astype(np.uint8)
             self.results.append((scores, int(sample.get('video_id', 0)), crc32(levels.tobytes())))
 
@@ -107,4 +109,5 @@ class FrameMetrics(BaseMetric):
             )
             write_json(self.out_file, report)
             print_log(f'\n{format_report(report)}\nWritten to {self.out_file}', 'current')
-        return {label: report[score] for label, score in zip(self.reports, SCORES, strict=True)}
+        logged = {label: report[score] for label, score in zip(self.reports, SCORES, strict=True)}
+        return logged | ({'lpips': report['lpips']} if self.lpips else {})

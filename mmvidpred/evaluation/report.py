@@ -8,11 +8,12 @@ from mmvidpred.errors import counted
 
 def format_scores(rows: Mapping[str, Mapping[str, Any]]) -> str:
     """A table with one labelled row of scores for each entry."""
-    width = max(map(len, rows))
+    width, lpips = max(map(len, rows)), all('lpips' in row for row in rows.values())
     lines = [f'{"":{width}}  PSNR (dB)    SSIM  MSE (frame sum)  MAE (frame sum)']
+    lines[0] += '   LPIPS' * lpips
     for label, row in rows.items():
         cells = '{psnr:9.3f}  {ssim:6.4f}  {mse:15.2f}  {mae:15.2f}'.format_map(row)
-        lines.append(f'{label:{width}}  {cells}')
+        lines.append(f'{label:{width}}  {cells}' + (f'  {row["lpips"]:6.4f}' if lpips else ''))
     return '\n'.join(lines)
 
 

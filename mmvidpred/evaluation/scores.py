@@ -6,6 +6,7 @@ import numpy as np
 from mmvidpred.errors import check_names
 
 SCORES = ('psnr', 'ssim', 'mse', 'mae')
+ALL_SCORES = (*SCORES, 'lpips')  # which is taken only when asked for
 MAX_PSNR = 100.0
 
 # Name -> window, data range, variance correction.

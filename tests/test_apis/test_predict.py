@@ -44,7 +44,7 @@ def test_command_inferencer_and_rollout_agree(recipe, trained, tmp_path):
     assert predict(weights, tmp_path / 'clip.npy', tmp_path / 'out.npy', '--horizon', 7) == 0
     assert np.array_equal(np.load(tmp_path / 'out.npy'), expected)
     inputs = [clip / 255, tmp_path / 'clip.npy', clip.repeat(3, axis=3)]
-    results = VideoPredictionInferencer(weights)(inputs, horizon=7)['predictions']
+    results = VideoPredictionInferencer(weights)(inputs, horizon=7, detail=False)['predictions']
     assert all(np.array_equal(result, expected) for result in results)
 
 
@@ -86,9 +86,9 @@ def test_start_uses_no_later_frame_and_scores_those_there_are(trained):
 
 
 def test_a_stride_keeps_the_frame_rate(copier):
-    clip = np.arange(12, dtype=np.uint8)[:, None, None] * np.ones((64, 64), np.uint8)
+    clip = np.arange(12, dtype=np.uint8)[:, None, None] * np.full((64, 64), 20, np.uint8)
     (frames,) = VideoPredictionInferencer(copier(stride=2))(clip, horizon=5)['predictions']
-    assert frames[:, 0, 0, 0].tolist() == [10, 11, 10, 11, 10]
+    assert frames[:, 0, 0, 0].tolist() == [200, 220, 200, 220, 200]
 
 
 @pytest.mark.parametrize(

@@ -60,14 +60,16 @@ def test_report_by_hand(tmp_path):
     metric = FrameMetrics(out_file=tmp_path / 'm.json')
     metric.dataset_meta = dict(complete=False, problems={'a': 'missing'})
     metric.process(None, [sample(0.4), sample(7.0)])  # the second is clamped to 1
-    assert all(scores.size == 4 * 4 * 2 for scores, *_ in metric.results)  # no frames are kept
+    assert all(scores.size == 5 * 4 * 2 for scores, *_ in metric.results)  # no frames are kept
     metric.evaluate(2)
     report = json.loads((tmp_path / 'm.json').read_text())
     assert report['clips'] == 2
     assert report['per_frame']['mse'] == pytest.approx([256 * (0.01 + 0.25) / 2] * 2)
     assert report['psnr'] == pytest.approx((20 + 6.0206) / 2, abs=1e-3)
     errors = {name: scores['mae'] / 256 for name, scores in report['baselines'].items()}
-    assert errors == pytest.approx(dict(copy_last=0.2, context_mean=0.3, black=0.5))
+    assert errors == pytest.approx(
+        dict(copy_last=0.2, context_mean=0.3, black=0.5, flow_extrapolation=0.2)
+    )
     assert 'INCOMPLETE' in format_report(report)
     assert 'MSE (frame sum)' in format_report(report)
 
