@@ -33,7 +33,7 @@ CHANGES: dict[str, dict[str, Any]] = {
 }
 MSNET = ('no_content_critic', 'no_motion_critic', 'no_code_critics', 'plain_skips')
 SEENET = ('no_shuffle_critic',)
-# On digits a displacement code has no room for appearance, so its critics have nothing to remove.
+# On digits, critics of displacement codes stay near chance even after a whole training.
 # There the ablations are of the models with free codes.
 RECIPES = {
     'kth': {

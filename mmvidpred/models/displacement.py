@@ -1,6 +1,6 @@
 """Displacement codes: motion codes that say where each cell of the reference frame goes.
 
-Such a code is ``... M rows columns``. It has no room for what things look like, so it moves one
+Such a code is ``... M rows columns``. It says little of what things look like, so it moves one
 clip's content as well as another's. Lengths are in cells, and pairs are (down, right).
 """
 
