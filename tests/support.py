@@ -12,7 +12,6 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
-import pytest
 import torch
 from mmengine.hooks import Hook
 from PIL import Image
@@ -204,8 +203,3 @@ def serve():
     yield server
     server.shutdown()
     server.server_close()
-
-
-def slow(*values):
-    """Cases that repeat a costly test on other models, and so only `make test-all` runs."""
-    return [pytest.param(value, marks=pytest.mark.slow) for value in values]

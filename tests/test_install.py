@@ -7,7 +7,8 @@ import subprocess
 
 import numpy as np
 import pytest
-from support import ROOT, moving_square, python, slow, write_video
+from marks import slow
+from support import ROOT, moving_square, python, write_video
 
 from mmvidpred.cli import main
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 import torch
 import yaml
-from support import ROOT, moving_square, slow
+from marks import slow
+from support import ROOT, moving_square
 
 from mmvidpred.apis import init_model
 from mmvidpred.cli import main

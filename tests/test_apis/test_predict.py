@@ -6,8 +6,9 @@ import numpy as np
 import onnxruntime
 import pytest
 import torch
+from marks import slow
 from PIL import Image
-from support import NO_LAYERS, moving_square, slow, write_pictures, write_video
+from support import NO_LAYERS, moving_square, write_pictures, write_video
 
 from mmvidpred.apis import VideoPredictionInferencer, init_model
 from mmvidpred.cli import main

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 import torch
+from marks import slow
 from support import (
     METHODS,
     ROOT,
@@ -17,7 +18,6 @@ from support import (
     moving_square,
     python,
     saved,
-    slow,
     tensors,
     tiny,
 )

@@ -3,8 +3,9 @@ from itertools import pairwise
 
 import pytest
 import torch
+from marks import slow
 from mmengine.runner import Runner
-from support import changed_parts, hook, log_of, slow, tensors, tiny
+from support import changed_parts, hook, log_of, tensors, tiny
 
 from mmvidpred.apis.running import train
 from mmvidpred.engine import Muon, VideoRunner
