@@ -26,9 +26,9 @@ lint: $(VENV)/.installed-tests
 
 $(VENV)/.installed: pyproject.toml $(wildcard requirements/*.txt)
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q -c requirements/constraints.txt -e .
+	$(BIN)/pip install -q --no-compile -c requirements/constraints.txt -e .
 	touch $@
 
 $(VENV)/.installed-tests: $(VENV)/.installed
-	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[tests]'
+	$(BIN)/pip install -q --no-compile -c requirements/constraints.txt -e '.[tests]'
 	touch $@

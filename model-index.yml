@@ -1,4 +1,5 @@
 Import:
+- configs/anyvideo/metafile.yml
 - configs/seenet/metafile.yml
 - configs/msnet/metafile.yml
 - configs/drnet/metafile.yml

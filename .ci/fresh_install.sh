@@ -8,9 +8,10 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 "$checkout/.venv/bin/pip" wheel -q --no-deps --no-build-isolation "$checkout"
-python3 -m venv venv
-# Like most users we have PyTorch already; its newest build is several gigabytes of CUDA.
-venv/bin/pip install -q --no-compile "$(grep '^torch==' "$checkout/requirements/constraints.txt")"
+"$checkout/.venv/bin/python" -m venv venv
+# Like most users we have PyTorch already, which saves fetching gigabytes of CUDA a second time.
+ln -s "$checkout"/.venv/lib/python3*/site-packages/{torch,functorch,triton,nvidia,cuda}* \
+    venv/lib/python3*/site-packages/
 venv/bin/pip install -q --no-compile ./*.whl
 export PATH=$scratch/venv/bin:$PATH MMVIDPRED_CACHE=$scratch/cache
 

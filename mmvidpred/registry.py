@@ -1,5 +1,8 @@
 """Our registries, each a child of mmengine's and filled on first lookup."""
 
+import pkgutil
+from importlib.util import find_spec
+
 from mmengine import registry as root
 from mmengine.registry import Registry
 
@@ -28,3 +31,6 @@ OPTIM_WRAPPERS = _child(root.OPTIM_WRAPPERS, 'engine')
 OPTIM_WRAPPER_CONSTRUCTORS = _child(root.OPTIM_WRAPPER_CONSTRUCTORS, 'engine')
 PARAM_SCHEDULERS = _child(root.PARAM_SCHEDULERS, 'engine')
 VISBACKENDS = _child(root.VISBACKENDS, 'visualization')
+
+# mmengine's stock Runner looks for a compiled mmcv with this, which Python 3.14 no longer has.
+vars(pkgutil).setdefault('find_loader', find_spec)

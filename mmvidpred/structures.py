@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import torch
 from mmengine.structures import BaseDataElement
@@ -10,7 +10,7 @@ from torch import Tensor
 
 from mmvidpred.errors import UserError
 
-MAX_SIDE = 8192
+MIN_SIDE, MAX_SIDE = 16, 8192
 MAX_HORIZON = 2000
 
 
@@ -35,14 +35,14 @@ class ClipSpec:
     @classmethod
     def of(
         cls, context: int, horizon: int, size: int | Sequence[int], channels: int, stride: int = 1
-    ) -> 'ClipSpec':
+    ) -> ClipSpec:
         """Check config values; a single ``size`` means square frames."""
         height, width = size if isinstance(size, Sequence) else (size, size)
         check_range('context', context, 2, MAX_HORIZON)
         check_range('horizon', horizon, 1, MAX_HORIZON)
         check_range('stride', stride, 1, MAX_HORIZON)
-        check_range('size', height, 16, MAX_SIDE)
-        check_range('size', width, 16, MAX_SIDE)
+        check_range('size', height, MIN_SIDE, MAX_SIDE)
+        check_range('size', width, MIN_SIDE, MAX_SIDE)
         if channels not in (1, 3):
             raise UserError(f'channels must be 1 (grey) or 3 (RGB), not {channels}')
         return cls(context, horizon, (height, width), channels, stride)
@@ -158,9 +158,6 @@ class _Indexable(Protocol):
     def __getitem__(self, index: Any, /) -> Any: ...
 
 
-Sequences = TypeVar('Sequences', bound=_Indexable)
-
-
-def take(sequences: Sequences, times: Tensor) -> Sequences:
+def take[Sequences: _Indexable](sequences: Sequences, times: Tensor) -> Sequences:
     """Pick ``B K`` time indices from ``B T ...``, giving ``B K ...``."""
     return sequences[torch.arange(len(times), device=times.device)[:, None], times]

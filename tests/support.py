@@ -17,7 +17,8 @@ from mmengine.hooks import Hook
 from PIL import Image
 from torch.utils.data import default_collate
 
-from mmvidpred.config import load_config
+from mmvidpred.config import SPLITS, load_config
+from mmvidpred.datasets.scenes.textures import texture
 from mmvidpred.io.weights import read_weights
 from mmvidpred.registry import DATASETS, MODELS
 
@@ -144,6 +145,12 @@ def wandering(frames, seed=0, room=0, height=48, width=64):
         place = (0.5 + 0.13 * np.sin(rates * time + phases).sum(0)) * (width, height)
         cv2.circle(frame, place.astype(int).tolist(), height // 7, (250, 240, 200), cv2.FILLED)
     return clip
+
+
+def panning(frames, speed=2, seed=0):
+    """uint8 ``T 96 128 3``: a camera that turns steadily before a picture."""
+    picture = texture(SPLITS.index('test'), seed)
+    return np.stack([picture[:96, speed * time :][:, :128] for time in range(frames)])
 
 
 def write_pictures(folder, names, frames):

@@ -116,7 +116,7 @@ def test_the_example_method_trains_and_predicts(tmp_path, monkeypatch):
     np.save(tmp_path / 'in.npy', moving_square())
     files = [str(tmp_path), str(tmp_path / 'in.npy'), '--out', str(tmp_path / 'out.npy')]
     assert main(['predict', *files, '--config', config]) == 0
-    assert np.load(tmp_path / 'out.npy').shape == (10, 48, 64, 1)
+    assert np.load(tmp_path / 'out.npy').shape == (10, 48, 64, 3)
 
 
 def test_help_does_not_import_torch():

@@ -19,6 +19,7 @@ from mmvidpred.zoo import list_models
 
 NAMES = ['msnet_kth_subset', 'msnet_mmnist', 'seenet_kth_subset', 'seenet_mmnist_dis']
 NAMES = sorted(name + ending for name in NAMES for ending in ('', '_no_layers'))
+ALL_NAMES = ['anyvideo', *NAMES]
 EXPECTED = ROOT / 'tests' / 'fixtures' / 'zoo.json'
 
 
@@ -36,13 +37,13 @@ def outline(name):
     return torch.nn.functional.adaptive_avg_pool2d(predicted, 4).flatten().tolist()
 
 
-def test_eight_models_in_under_25_megabytes():
-    assert sorted(list_models()) == NAMES
+def test_nine_models_in_under_25_megabytes():
+    assert sorted(list_models()) == ALL_NAMES
     assert sorted(list_models().values()) == sorted((ROOT / 'zoo').glob('*.safetensors'))
     assert sum(path.stat().st_size for path in list_models().values()) < 25e6
 
 
-@pytest.mark.parametrize('name', NAMES)
+@pytest.mark.parametrize('name', ALL_NAMES)
 def test_config_and_metafile_describe_the_weights(name):
     weights, cfg, about = read_weights(list_models()[name]), load_config(name), entry(name)
     assert stored_spec(weights.model) == stored_spec(cfg.model)
@@ -51,7 +52,7 @@ def test_config_and_metafile_describe_the_weights(name):
     assert about['Metadata']['Data Terms']
 
 
-@pytest.mark.parametrize('name', NAMES)
+@pytest.mark.parametrize('name', ALL_NAMES)
 def test_predicts_as_when_released(name):
     assert outline(name) == pytest.approx(json.loads(EXPECTED.read_text())[name], abs=2e-3)
 

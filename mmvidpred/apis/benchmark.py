@@ -16,16 +16,16 @@ from mmvidpred.datasets.record import TrainingRecord
 from mmvidpred.datasets.signatures import Signature, hash_words, sign_frame
 from mmvidpred.errors import MediaError, UserError
 from mmvidpred.evaluation.baselines import BASELINES
-from mmvidpred.evaluation.lpips import LPIPS, SMALLEST_SIDE
 from mmvidpred.evaluation.scores import score_frames, ssim
 from mmvidpred.hardware import choose_device
 from mmvidpred.io.finding import Entry, find_videos
-from mmvidpred.io.pixels import fit, to_tensor
+from mmvidpred.io.pixels import fit, to_tensor, within_longest_side
 from mmvidpred.io.sources import Source
 from mmvidpred.io.weights import read_weights
+from mmvidpred.lpips import LPIPS, SMALLEST_SIDE
 from mmvidpred.zoo import locate_weights
 
-CONTEXT, HORIZON, LONGEST_SIDE = 10, 5, 640
+CONTEXT, HORIZON = 10, 5
 LENGTH = CONTEXT + HORIZON
 SAMPLED = [0, 2, 4]  # the predicted frames on which SSIM and LPIPS are taken
 CANDIDATES = ('model', 'copy_last', 'flow_extrapolation')
@@ -63,9 +63,7 @@ def read_scenes(path: Path, folder: Path) -> list[Scene]:
 
 
 def _shrunk(frame: np.ndarray) -> np.ndarray:
-    scale = min(1, LONGEST_SIDE / max(frame.shape[:2]))
-    height, width = (max(1, round(side * scale)) for side in frame.shape[:2])
-    return fit(frame, (height, width), frame.shape[2])
+    return fit(frame, within_longest_side(frame.shape[:2]), frame.shape[2])
 
 
 def _clips(scene: Scene, source: Source) -> list[np.ndarray]:
@@ -108,7 +106,9 @@ def _score(
 
     scores = dict(
         psnr=np.array([score_frames(each, truth)[0].mean() for each in futures]),
-        ssim=np.array([np.mean(list(map(ssim, grey(each), grey(truth)))) for each in futures]),
+        ssim=np.array(
+            [np.mean(list(map(ssim, grey(each), grey(truth), strict=True))) for each in futures]
+        ),
     )
     if lpips:
         sampled = [futures[0][SAMPLED], context[-1:], futures[2][SAMPLED]]
@@ -140,7 +140,7 @@ def benchmark(
         listing = find_videos(folder)
         chosen, problems = [Scene(*each) for each in listing.videos.items()], listing.problems
     inferencer = VideoPredictionInferencer(config, weights, device)
-    if (needed := inferencer.model.clip.context * inferencer.model.clip.stride) > CONTEXT:
+    if (needed := inferencer.model.fewest_frames) > CONTEXT:
         raise UserError(f'{model}: needs {needed} frames of context; the benchmark gives {CONTEXT}')
     record = TrainingRecord.stored_in(read_weights(weights).training)
     metric = LPIPS.pretrained(lpips).to(choose_device(device)) if lpips else None

@@ -13,6 +13,7 @@ from mmengine.infer import BaseInferencer
 from mmvidpred.apis.detail import InputDetail
 from mmvidpred.apis.loading import init_predictor
 from mmvidpred.apis.prediction import Prediction
+from mmvidpred.apis.stream import FrameStream
 from mmvidpred.errors import MediaError, UserError
 from mmvidpred.hardware import choose_device
 from mmvidpred.io.pixels import fit, to_tensor, to_uint8
@@ -97,13 +98,14 @@ class VideoPredictionInferencer(BaseInferencer):
         for index, frame in enumerate(islice(frames, needed)):
             if index in (0, needed // 2, needed - 2, needed - 1):
                 whole.append(frame)
-            kept.append(fit(frame, clip.size, clip.channels))
-        if len(kept) < needed:
+            kept.append(frame if self.model.any_size else fit(frame, clip.size, clip.channels))
+        if len(kept) < self.model.fewest_frames:
             where = f' from frame {start} on' if start else ''
             raise MediaError(
                 f'{source.name}: too short: it has {len(kept)} frames{where}, '
-                f'and the model needs {needed}'
+                f'and the model needs {self.model.fewest_frames}'
             )
+        needed = len(kept)
         first = source.length - needed if start is None else start
         for gap, where in source.gaps.items():
             if first < gap < first + needed:
@@ -111,6 +113,7 @@ class VideoPredictionInferencer(BaseInferencer):
                     f'{source.name}: frames are missing {where}, within the {needed} that the '
                     'model reads; choose others with --start'
                 )
+        kept = [fit(each, kept[-1].shape[:2], kept[-1].shape[2]) for each in kept]
         result = Prediction(source, frame.shape, start, horizon, np.stack(kept))
         if detail and frame.shape != kept[-1].shape:
             whole = [fit(each, frame.shape[:2], frame.shape[2]) for each in whole]
@@ -119,6 +122,14 @@ class VideoPredictionInferencer(BaseInferencer):
 
     @torch.no_grad()
     def forward(self, inputs: Sequence[Prediction]) -> Sequence[Prediction]:  # type: ignore[override]
+        if self.model.any_size:
+            for item in inputs:
+                self._stream(item)
+        else:
+            self._predict(inputs)
+        return inputs
+
+    def _predict(self, inputs: Sequence[Prediction]) -> None:
         """A model with a stride predicts each interleaved sequence, to keep the frame rate."""
         stride, horizon = self.model.clip.stride, inputs[0].horizon
         context = to_tensor(np.stack([item.context for item in inputs]))
@@ -131,7 +142,14 @@ class VideoPredictionInferencer(BaseInferencer):
                     name = item.source.name
                     raise UserError(f'{name}: the model diverged; try a shorter horizon')
                 item.extend(to_uint8(frames))
-        return inputs
+
+    def _stream(self, item: Prediction) -> None:
+        """Frame by frame, so that only one is ever held in floats."""
+        stream = FrameStream(self.model)
+        for frame in item.context:
+            stream.push(frame)
+        for frame in stream.predict(item.horizon):
+            item.extend(frame)
 
     def visualize(  # type: ignore[override]
         self, inputs: list, preds: Sequence[Prediction], out: Any = None, compare: bool = False

@@ -104,8 +104,7 @@ def test(
         outputs = [Path(shown) / name for name in ('test.png', 'test.gif')] if shown else []
         protect_inputs([*outputs, *filter(None, [dump])], [weights, *getattr(clips, 'files', ())])
         if isinstance(model, BasePredictor):
-            horizon = getattr(clips, 'metainfo', {}).get('horizon', model.clip.horizon)
-            about['cost'] = count_cost(model, horizon)
+            about['cost'] = count_cost(model, getattr(clips, 'clip', model.clip))
         metrics = runner.test_evaluator.metrics
         metrics[0].out_file, metrics[0].about = str(Path(cfg.work_dir) / 'metrics.json'), about
         if dumper is None:

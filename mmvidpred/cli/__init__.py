@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 
 from mmvidpred import __version__
-from mmvidpred.cli import analyze, benchmark, compare, export, predict, prepare, test, train
+from mmvidpred.cli import analyze, benchmark, compare, export, predict, prepare, test, train, watch
 from mmvidpred.errors import UserError
 
-COMMANDS = (train, test, predict, export, benchmark, compare, analyze, prepare)
+COMMANDS = (train, test, predict, watch, export, benchmark, compare, analyze, prepare)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -31,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding='utf-8', errors='backslashreplace')
     args = build_parser().parse_args(argv)
     try:
-        args.run(args)
+        return args.run(args) or 0
     except (UserError, OSError) as error:
         if os.environ.get('MMVIDPRED_DEBUG'):
             raise
@@ -41,4 +41,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    return 0

@@ -36,10 +36,9 @@ def run(args: Namespace) -> None:
         if args.start is None
         else f'frames {args.start}–{args.start + seen - 1}'
     )
-    print(
-        f'{args.input}: {span}, converted from {_describe(result.shape)} '
-        f"to the model's {_describe(result.context.shape[1:])}"
-    )
+    given, used = _describe(result.shape), _describe(result.context.shape[1:])
+    form = given if given == used else f"converted from {given} to the model's {used}"
+    print(f'{args.input}: {span}, {form}')
     if scores := result.scores():
         print('frame  PSNR (dB)    SSIM   copy-last PSNR    SSIM')
         columns = [scores[name][score] for name in scores for score in ('psnr', 'ssim')]

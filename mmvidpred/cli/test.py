@@ -36,9 +36,11 @@ def run(args: Namespace) -> None:
     cfg = config_from(args)
     # In a folder with a model of its own, the shipped one's scores would pass for that model's.
     has_own = args.work_dir and (Path(args.work_dir) / 'model.safetensors').exists()
-    if not (args.weights or cfg.get('load_from') or has_own) and args.config in list_models():
-        args.weights, cfg.work_dir = args.config, args.work_dir or f'{cfg.work_dir}_shipped'
-        print(f'Testing the weights shipped as {args.config}')
+    if not args.weights and (name := cfg.get('load_from') or args.config) in list_models():
+        cfg.load_from = None
+        if not has_own:
+            args.weights, cfg.work_dir = name, args.work_dir or f'{cfg.work_dir}_shipped'
+            print(f'Testing the weights shipped as {name}')
     if args.lpips:
         cfg.test_evaluator.lpips = args.lpips
     if args.show or args.show_dir:

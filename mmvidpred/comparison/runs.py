@@ -47,6 +47,8 @@ def read_runs(paths: Sequence[str | Path], names: Sequence[str] | None = None) -
         if found:
             key, first, this = min(found, key=lambda change: change[0] == 'checksum')
             cause = 'its frames differ' if key == 'checksum' else f'{key} is {this}, not {first}'
+            if any(changed == 'split' for changed, *_ in found):
+                cause = 'they scored different splits; test both with --split test'
             raise UserError(f'{folder}: cannot be ranked with {folders[0]}: {cause}')
     return runs
 
@@ -79,6 +81,6 @@ def _read(folder: Path, name: str) -> Run:
                 examples = dict(arrays)
     except FileNotFoundError:
         raise UserError(f'{path}: not found; `mmvidpred test` writes it') from None
-    except (ValueError, KeyError, TypeError, EOFError, BadZipFile):
+    except ValueError, KeyError, TypeError, EOFError, BadZipFile:
         raise UserError(f'{path}: damaged, or not from this test of predicted frames') from None
     return Run(name, report, scores, videos, examples)

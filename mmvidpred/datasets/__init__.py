@@ -6,6 +6,7 @@ from mmvidpred.datasets.kth import KTH
 from mmvidpred.datasets.moving_mnist import MovingMNIST, MovingMNISTFile
 from mmvidpred.datasets.msr import MSRAction
 from mmvidpred.datasets.sampler import SeekableSampler
+from mmvidpred.datasets.scenes import GeneratedScenes
 from mmvidpred.datasets.transforms import (
     RandomFlip,
     RandomLighting,
@@ -19,6 +20,7 @@ __all__ = [
     'KTH',
     'ClipDataset',
     'DrawnDigits',
+    'GeneratedScenes',
     'MSRAction',
     'MovingMNIST',
     'MovingMNISTFile',

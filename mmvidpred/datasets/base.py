@@ -13,7 +13,6 @@ from mmengine.dataset import pseudo_collate
 from torch.utils.data import Dataset, default_collate
 
 from mmvidpred.errors import counted
-from mmvidpred.io.pixels import to_tensor
 from mmvidpred.registry import FUNCTIONS, MODELS, TRANSFORMS
 from mmvidpred.structures import ClipSpec
 
@@ -110,7 +109,7 @@ class ClipDataset(Dataset, ABC):
         array = np.ascontiguousarray(clip.pop('frames'))
         # A flow network is left to the model, which runs it in batches on its own device.
         if self.flow is not None and 'flow' not in clip and not self.flow.is_learned:
-            clip['flow'] = self.flow(to_tensor(array)[None])[0]
+            clip['flow'] = self.flow.of_array(array)
         frames = rearrange(torch.from_numpy(array), 't h w c -> t c h w')
         return {
             **clip,

@@ -44,7 +44,7 @@ class Difference(NamedTuple):
     mismatch: float
 
     @classmethod
-    def of(cls, first: np.ndarray, second: np.ndarray) -> 'Difference':
+    def of(cls, first: np.ndarray, second: np.ndarray) -> Difference:
         gap = first - second
         noise, energy = gap.var(axis=0).mean(), (first.var(axis=0) + second.var(axis=0)).mean()
         mismatch = noise / energy if energy > MIN_MOVEMENT**2 else 1
@@ -170,7 +170,7 @@ def _aligns(known: Signature, video: Signature, offset: int, close: list[int]) -
     limit = min(CONTAINED, PER_FRAME * paired.sum()) / (1 if contained else 2.5)
     passage = paired & (times >= min(close, default=0)) & (times <= max(close, default=-1))
     return difference(paired).within(limit) or (
-        passage.sum() >= 2 * SAMPLES and difference(passage).within(PASSAGE)
+        int(passage.sum()) >= 2 * SAMPLES and difference(passage).within(PASSAGE)
     )
 
 

@@ -1,8 +1,10 @@
 """What all datasets share that search a folder for their videos."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, pairwise
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -10,23 +12,40 @@ import numpy as np
 from mmvidpred.datasets.stored import StoredClips, Video
 from mmvidpred.errors import MediaError, UserError
 from mmvidpred.io.finding import Entry, find_videos
-from mmvidpred.io.pixels import fit
+from mmvidpred.io.pixels import fit, within_longest_side
+from mmvidpred.structures import MIN_SIDE
+
+SIZE_SAMPLE = 50  # videos that are opened to find a folder's own size
 
 
 class FolderClips(StoredClips):
-    """All videos, frame folders and arrays below ``data_root``; a subclass splits them."""
+    """All videos, frame folders and arrays below ``data_root``; a subclass splits them.
 
-    def __init__(self, data_root: str, split: str, **clip_args: Any) -> None:
-        super().__init__(**clip_args)
+    Args:
+        size: None takes the commonest size of the videos, with no side over 640.
+    """
+
+    def __init__(
+        self, data_root: str, split: str, size: int | Sequence[int] | None, **clip_args: Any
+    ) -> None:
         self.root, self.split = Path(data_root), split
         if not self.root.exists():
             raise UserError(f'{self.root}: no such folder; point --data-root at your videos')
         listing = find_videos(self.root)
         self.entries, self.work_folders = listing.videos, listing.work_folders
-        self.problems.update(listing.problems)
         if not self.entries:
-            causes = ''.join(f'; {name}: {cause}' for name, cause in [*self.problems.items()][:1])
+            causes = ''.join(f'; {n}: {cause}' for n, cause in [*listing.problems.items()][:1])
             raise UserError(f'{self.root}: holds no videos, frame folders or arrays{causes}')
+        super().__init__(size=self._own_size() if size is None else size, **clip_args)
+        self.problems.update(listing.problems)
+
+    def _own_size(self) -> tuple[int, int]:
+        entries, sizes = list(self.entries.values()), []
+        for entry in entries[:: 1 + len(entries) // SIZE_SAMPLE]:
+            with suppress(MediaError):  # reported when it is decoded
+                sizes += [frame.shape[:2] for frame in islice(entry.open().frames(), 1)]
+        height, width = within_longest_side(mode(sizes) if sizes else (0, 0))
+        return max(height, MIN_SIDE), max(width, MIN_SIDE)
 
     def estimate_length(self, entry: Entry) -> int:
         try:

@@ -147,7 +147,7 @@ class KTH(StoredClips):
         for _ in range(len(reader)):
             try:
                 frame = reader.next().asnumpy()
-            except (decord.DECORDError, StopIteration):
+            except decord.DECORDError, StopIteration:
                 return  # one official file breaks off early; `_cut` reports what is lost
             # Bilinear, then grey: published scores depend on exactly this.
             frame = cv2.resize(frame, self.clip.size[::-1], interpolation=cv2.INTER_LINEAR)

@@ -33,11 +33,11 @@ class TrainingRecord:
     signatures: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod
-    def stored_in(cls, training: Mapping[str, Any]) -> 'TrainingRecord':
+    def stored_in(cls, training: Mapping[str, Any]) -> TrainingRecord:
         return cls(*(dict(training.get(key) or {}) for key in KEYS))
 
     @classmethod
-    def of(cls, videos: Mapping[str, tuple[Signature, int]], stride: int) -> 'TrainingRecord':
+    def of(cls, videos: Mapping[str, tuple[Signature, int]], stride: int) -> TrainingRecord:
         """From each digest's signature and its number of frames used."""
         record, total = cls(), sum(len(signature) for signature, _ in videos.values())
         for digest, (signature, used) in videos.items():
@@ -46,7 +46,7 @@ class TrainingRecord:
             record.signatures[digest] = dict(packed, trained=used * stride)
         return record
 
-    def __or__(self, other: 'TrainingRecord') -> 'TrainingRecord':
+    def __or__(self, other: TrainingRecord) -> TrainingRecord:
         """Both records. Of a video that is in both, the longer stretch counts."""
         joined = TrainingRecord(dict(self.frames_used), dict(self.signatures))
         for digest, used in other.frames_used.items():

@@ -63,7 +63,7 @@ class Signature:
         return dict(frames=text, words=self.words, step=self.step * step)
 
     @classmethod
-    def unpack(cls, packed: dict[str, Any], max_frames: int) -> 'Signature':
+    def unpack(cls, packed: dict[str, Any], max_frames: int) -> Signature:
         data = zlib.decompressobj().decompress(
             b64decode(packed['frames']), 2 * DIMENSIONS * max_frames
         )

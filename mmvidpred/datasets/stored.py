@@ -166,7 +166,7 @@ class StoredClips(ClipDataset):
 
         device = choose_device(self.device if estimator.is_learned else 'cpu')
         estimator.to(device)
-        identity, shape = estimator.identity(), (2, *self.clip.size)
+        identity, shape = estimator.identity(), (2, *estimator.flow_size(self.clip.size))
         arrays = [CachedArray([v.frames.name, identity], shape, 'float16') for v in self.videos]
         pending = self._reserve(self.videos, arrays, lambda video: len(video.frames))
         for video, flow in tqdm(pending, 'Computing flow', unit='video', delay=1):

@@ -113,8 +113,12 @@ class RandomPasserby(BaseTransform):
         if 'flow' in results:
             results['flow'] = results['flow'].clone()
         for time, shift in enumerate(shifts.clip(-size, size)):
-            target = tuple(map(slice, np.maximum(shift, 0), size + np.minimum(shift, 0)))
-            source = tuple(map(slice, np.maximum(-shift, 0), size - np.maximum(shift, 0)))
+            target = tuple(
+                map(slice, np.maximum(shift, 0), size + np.minimum(shift, 0), strict=True)
+            )
+            source = tuple(
+                map(slice, np.maximum(-shift, 0), size - np.maximum(shift, 0), strict=True)
+            )
             np.copyto(frames[time][target], paint[source], where=shape[source][..., None])
             if time < len(results.get('flow', ())):
                 step = (shifts[time + 1] - shift)[::-1, None, None].astype(np.float16)

@@ -25,7 +25,7 @@ class Interruption:
         self.received = self.agreed = 0
         self._previous: dict[int, Any] = {}
 
-    def __enter__(self) -> 'Interruption':
+    def __enter__(self) -> Interruption:
         if threading.current_thread() is threading.main_thread():
             self._previous = {number: signal.signal(number, self._note) for number in SIGNALS}
         return self

@@ -25,7 +25,7 @@ from mmvidpred.registry import LOOPS
 LOG_HISTORY = 1000
 
 
-def _received_ahead(loader: DataLoader) -> Generator[dict, None, None]:
+def _received_ahead(loader: DataLoader) -> Generator[dict]:
     """Map and unmap the workers' shared memory during a step, not between two."""
     batches = iter(loader)
     if not loader.num_workers:
@@ -152,6 +152,8 @@ class StagedTrainLoop(BaseLoop):
         self.runner.call_hook('before_stage', stage=stage)
         if self._iter > stage.begin:  # a checkpoint precedes the validation of its iteration
             self._validate_if_due()
+        elif self._iter == 0 and stage.restore_best and self.runner.cfg.get('load_from'):
+            self._validate_if_due()  # so that the loaded weights can turn out to be the best
         while self._iter < stage.end and not self.stop_training:
             self.run_iter([next(self._batches) for _ in range(self.micro_batches)])
             self._validate_if_due()

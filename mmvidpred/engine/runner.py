@@ -49,7 +49,7 @@ class VideoRunner(Runner):
     _load_from: str | None
 
     @classmethod
-    def from_cfg(cls, cfg: Any) -> 'VideoRunner':
+    def from_cfg(cls, cfg: Any) -> VideoRunner:
         cfg = deepcopy(cfg if isinstance(cfg, Config) else Config(cfg))
         share_settings(cfg)
         if cfg.get('launcher', 'none') == 'none':

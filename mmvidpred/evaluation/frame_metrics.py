@@ -13,10 +13,10 @@ from mmengine.logging import print_log
 from mmvidpred.errors import UserError, check_names
 from mmvidpred.evaluation.baselines import BASELINES
 from mmvidpred.evaluation.gathering import THROUGH_THE_GROUP
-from mmvidpred.evaluation.lpips import LPIPS
 from mmvidpred.evaluation.report import format_report
 from mmvidpred.evaluation.scores import ALL_SCORES, SCORES, SSIM_VARIANTS, score_frames
 from mmvidpred.io.files import write_arrays, write_json
+from mmvidpred.lpips import LPIPS
 from mmvidpred.registry import METRICS
 
 

@@ -18,7 +18,7 @@ CHANNELS = (1, 3, 4)
 CHUNK_BYTES = 2**24
 
 
-def open_array(path: Path) -> 'ArraySource':
+def open_array(path: Path) -> ArraySource:
     """A ``.npy`` file, which is mapped, or the one video in a ``.npz`` file, which is loaded."""
     if path.suffix.lower() == '.npy':
         return ArraySource(partial(np.load, path, mmap_mode='r'), str(path), [path])

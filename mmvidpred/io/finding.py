@@ -31,7 +31,7 @@ class Entry:
     gaps: list[int] = field(default_factory=list)
 
     @classmethod
-    def of_file(cls, path: Path) -> 'Entry':
+    def of_file(cls, path: Path) -> Entry:
         return cls([path], partial(open_source, path))
 
 

@@ -95,7 +95,7 @@ def _best_reading(
             continue
         try:
             numbers = [_numbers(name, clock) for name in names.values()]
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             continue
         labels = _labels(names[files[0]], clock)
         if all(len(n) == len(labels) for n in numbers) and (

@@ -1,5 +1,7 @@
 """Converting frames between sizes, channels and layouts."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 import torch
@@ -13,6 +15,12 @@ from mmvidpred.structures import MAX_SIDE
 def check_size(source: object, height: int, width: int) -> None:
     if not 0 < min(height, width) <= max(height, width) <= MAX_SIDE:
         raise MediaError(f'{source}: frames are {width}×{height}; a side may be 1 to {MAX_SIDE}')
+
+
+def within_longest_side(size: Sequence[int], longest: int = 640) -> tuple[int, int]:
+    """A height and width, shrunk in proportion if either is too long."""
+    scale = longest / max(*size, longest)
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 def fit(frame: np.ndarray, size: tuple[int, int], channels: int) -> np.ndarray:

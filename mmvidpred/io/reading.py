@@ -33,8 +33,12 @@ def is_still(path: Path) -> bool:
     return path.suffix.lower() in PICTURE_SUFFIXES and not has_pages(path)
 
 
-def open_source(source: str | Path | np.ndarray) -> Source:
-    """Open one video: a file, a folder of its frames, or an array."""
+def open_source(source: str | Path | np.ndarray, video: type[VideoSource] = VideoSource) -> Source:
+    """Open one video: a file, a folder of its frames, or an array.
+
+    Args:
+        video: Reads a video file.
+    """
     if isinstance(source, np.ndarray):
         return ArraySource(lambda: source, 'the array', [])
     path = Path(source)
@@ -48,7 +52,7 @@ def open_source(source: str | Path | np.ndarray) -> Source:
     if suffix in ARRAY_SUFFIXES:
         return open_array(path)
     # FFmpeg notices a GIF that is cut short, and Pillow does not.
-    return PictureStack(path) if suffix in PICTURE_SUFFIXES - {'.gif'} else VideoSource(path)
+    return PictureStack(path) if suffix in PICTURE_SUFFIXES - {'.gif'} else video(path)
 
 
 def _open_folder(folder: Path) -> Source:

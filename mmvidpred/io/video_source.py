@@ -36,27 +36,37 @@ class VideoSource(Source):
     def __init__(self, path: Path) -> None:
         self.path, self.name, self.files = path, str(path), [path]
         with self._open() as (container, stream):
-            check_size(path, stream.cctx.height, stream.cctx.width)
-            rates = stream.average_rate, stream.guessed_rate
-            usable = (Fraction(r.num, r.den) for r in rates if r and r <= MAX_FPS)
-            self.fps = next(usable, Playback.fps)
-            aspect = stream.sample_aspect_ratio
-            self.stored_aspect = Fraction(aspect.num, aspect.den) if aspect else Fraction(1)
-            self.playback = Playback(self.fps)  # the rest comes with the first frame
-            self.duration = (container.duration or 0) / av.time_base
-            self.length = stream.frames or round(self.duration * self.fps)
+            self._read_header(container, stream)
+
+    def _read_header(self, container: InputContainer, stream: av.VideoStream) -> None:
+        check_size(self.name, stream.cctx.height, stream.cctx.width)
+        rates = stream.average_rate, stream.guessed_rate
+        usable = (Fraction(r.num, r.den) for r in rates if r and r <= MAX_FPS)
+        self.fps = next(usable, Playback.fps)
+        aspect = stream.sample_aspect_ratio
+        self.stored_aspect = Fraction(aspect.num, aspect.den) if aspect else Fraction(1)
+        self.playback = Playback(self.fps)  # the rest comes with the first frame
+        self.duration = (container.duration or 0) / av.time_base
+        self.length = stream.frames or round(self.duration * self.fps)
+
+    def _container(self) -> InputContainer:
+        options = {'format_whitelist': FORMATS, 'protocol_whitelist': 'file'}
+        return av.open(self.path.resolve(), container_options=options)
 
     @contextmanager
     def _open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
         try:
-            options = {'format_whitelist': FORMATS, 'protocol_whitelist': 'file'}
-            with av.open(self.path.resolve(), container_options=options) as container:
+            with self._container() as container:
                 stream = container.streams.best('video')
                 if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
-                    raise MediaError(f'{self.path}: has no video that can be decoded')
+                    raise MediaError(f'{self.name}: has no video that can be decoded')
                 yield container, stream
         except av.FFmpegError as error:
-            raise MediaError(f'{self.path}: truncated or not a video ({error.strerror})') from error
+            raise MediaError(f'{self.name}: truncated or not a video ({error.strerror})') from error
+
+    def _meet_damage(self, cause: str) -> None:
+        advice = '; cut it in two there' * cause.endswith('lost')
+        raise MediaError(f'{self.name}: {cause}{advice}')
 
     def frames(self, start: int = 0, step: int = 1) -> Iterator[np.ndarray]:
         return self._upright(islice(self._decode(), start, None, step))
@@ -77,24 +87,29 @@ class VideoSource(Source):
         with self._open() as (container, stream):
             if seconds is not None:
                 container.seek(int(seconds * av.time_base) + (container.start_time or 0))
-            end, begun, holes = 0.0, False, HoleFinder(self.path, stream, self.fps)
+            end, begun, holes = 0.0, False, HoleFinder(stream, self.fps)
             for packet in container.demux():
                 time = packet.dts if packet.pts is None else packet.pts
                 if time is not None and packet.time_base:
                     end = max(end, float((time + (packet.duration or 0)) * packet.time_base))
-                holes.check(packet)
-                if packet.stream is stream:
-                    # Joined MPEG-TS segments are flagged at each seam, though nothing is lost.
-                    if packet.is_corrupt and container.format.name != 'mpegts':
-                        raise MediaError(f'{self.path}: truncated in the middle of a frame')
-                    # A recording can start between key frames, which nothing can decode.
-                    with suppress(*(() if begun else [av.InvalidDataError])):
-                        for frame in stream.decode(packet):
-                            if not frame.is_corrupt:
-                                begun = True
-                                yield frame
-                            elif begun:
-                                raise damaged(self.path, frame.time)
+                if (hole := holes.check(packet)) is not None:
+                    self._meet_damage(damaged(hole))
+                if packet.stream is not stream:
+                    continue
+                # Joined MPEG-TS segments are flagged at each seam, though nothing is lost.
+                if packet.is_corrupt and container.format.name != 'mpegts':
+                    self._meet_damage('truncated in the middle of a frame')
+                try:
+                    frames = stream.decode(packet)
+                except av.InvalidDataError:
+                    frames = []
+                    if begun:  # a recording can start between key frames, which nothing decodes
+                        self._meet_damage(damaged(holes.latest))
+                for frame in frames:
+                    if begun and frame.is_corrupt:
+                        self._meet_damage(damaged(frame.time))
+                    if begun := begun or not frame.is_corrupt:
+                        yield frame
             self._check_whole(container, stream, end)
 
     def _check_whole(self, container: InputContainer, stream: av.VideoStream, end: float) -> None:
@@ -115,15 +130,17 @@ class VideoSource(Source):
 
     def _upright(self, frames: Iterator[av.VideoFrame]) -> Iterator[np.ndarray]:
         converter = VideoReformatter()  # each frame would otherwise set up its own
-        for frame in frames:
-            check_size(self.path, frame.height, frame.width)
-            transposed, down, across = _orientation(frame)
-            self.playback = self._playback(frame, transposed)
-            # Only YUV has a matrix; naming one for RGB or a palette is an error.
-            matrix = self.playback.conversion if _is_yuv(frame) else None
-            picture = converter.reformat(frame, format='rgb24', src_colorspace=matrix).to_ndarray()
-            picture = picture.swapaxes(0, 1) if transposed else picture
-            yield np.ascontiguousarray(picture[::down, ::across])
+        return (self._picture(frame, converter) for frame in frames)
+
+    def _picture(self, frame: av.VideoFrame, converter: VideoReformatter) -> np.ndarray:
+        check_size(self.name, frame.height, frame.width)
+        transposed, down, across = _orientation(frame)
+        self.playback = self._playback(frame, transposed)
+        # Only YUV has a matrix; naming one for RGB or a palette is an error.
+        matrix = self.playback.conversion if _is_yuv(frame) else None
+        picture = converter.reformat(frame, format='rgb24', src_colorspace=matrix).to_ndarray()
+        picture = picture.swapaxes(0, 1) if transposed else picture
+        return np.ascontiguousarray(picture[::down, ::across])
 
     def _playback(self, frame: av.VideoFrame, transposed: bool) -> Playback:
         matrix, is_tagged = frame.colorspace, True

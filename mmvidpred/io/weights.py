@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from mmvidpred.errors import UserError
 from mmvidpred.io.files import write_bytes
+from mmvidpred.io.old_checkpoints import OLD_FORMAT, read_old_format
 from mmvidpred.migration import migrate_model
 
 WEIGHTS_VERSION = 2
@@ -73,7 +74,10 @@ def read_tensors(path: str | Path) -> dict[str, Any]:
     _require_file(path)
     with open(path, 'rb') as file:
         try:
-            content = torch.load(file, map_location='cpu', weights_only=True)
+            is_old = file.peek(len(OLD_FORMAT)).startswith(OLD_FORMAT)
+            content = (
+                read_old_format(file) if is_old else torch.load(file, 'cpu', weights_only=True)
+            )
         except pickle.UnpicklingError as error:
             raise UserError(
                 f'{path}: refused: it is damaged or holds more than tensors and plain data'

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 import torch
 import torch.nn.functional as F
@@ -13,7 +12,6 @@ from torch import Tensor, nn
 from mmvidpred.errors import UserError
 from mmvidpred.models.parts import Encoder
 
-Layer = TypeVar('Layer', bound=nn.Module)
 SLOPE = 0.2
 BLOCK_GAIN = 4  # brings the contrast of a usual frame to about one, for networks with no norms
 _NORMS = {
@@ -48,7 +46,7 @@ def perceptron(widths: Sequence[int], slope: float = SLOPE) -> nn.Sequential:
     return nn.Sequential(*layers)
 
 
-def zeroed(layer: Layer) -> Layer:
+def zeroed[Layer: nn.Module](layer: Layer) -> Layer:
     for parameter in layer.parameters():
         nn.init.zeros_(parameter)
     return layer
@@ -108,6 +106,11 @@ def per_step(maps: Tensor, steps: int) -> Tensor:
     return maps.movedim(1, 3)[:, None].expand(-1, steps, -1, -1, -1).flatten(0, 1).movedim(3, 1)
 
 
+def repeated(clips: Tensor, times: int) -> Tensor:
+    """Repeat each of ``B ...`` in a row; once needs no copy."""
+    return clips[:, None].expand(-1, times, *clips.shape[1:]).flatten(0, 1)
+
+
 def beside(content: Tensor, motion: Tensor) -> Tensor:
     """Join one content code ``B C ...`` to each of the motion codes ``B T M ...``."""
     repeated = content[:, None].expand(-1, motion.shape[1], *content.shape[1:])
@@ -120,6 +123,16 @@ def resize(maps: Tensor, size: Sequence[int]) -> Tensor:
     return F.interpolate(maps, tuple(size), mode='bilinear')
 
 
+def box_blur(maps: Tensor, side: int) -> Tensor:
+    """Average squares of a ``side`` that divides ``N C H W``, and enlarge the result smoothly."""
+    return F.interpolate(F.avg_pool2d(maps, side), scale_factor=float(side), mode='bilinear')
+
+
+def spanning(count: int, device: torch.device) -> Tensor:
+    """Even steps from -1 to 1. ``linspace`` would fix their number in an exported graph."""
+    return torch.arange(count, device=device, dtype=torch.float32) / ((count - 1) / 2) - 1
+
+
 def warp(image: Tensor, displacement: Tensor) -> Tensor:
     """Sample ``B C H W`` at each pixel plus ``B T 2 H W`` (dx, dy), giving ``B T C H W``.
 
@@ -127,8 +140,7 @@ def warp(image: Tensor, displacement: Tensor) -> Tensor:
     """
     steps, _, height, width = displacement.shape[1:]
     dx, dy = displacement.float().unbind(2)
-    xs = torch.linspace(-1, 1, width, device=image.device)
-    ys = torch.linspace(-1, 1, height, device=image.device)[:, None]
+    xs, ys = spanning(width, image.device), spanning(height, image.device)[:, None]
     grid = torch.stack([xs + dx * (2 / (width - 1)), ys + dy * (2 / (height - 1))], dim=-1)
     # The steps are stacked into one tall grid, which spares a copy of the image for each.
     tall = F.grid_sample(image.float(), grid.flatten(1, 2), 'bilinear', 'border', True)

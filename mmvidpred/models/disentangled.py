@@ -1,7 +1,7 @@
 """Predictors with a content code and motion codes."""
 
 from abc import abstractmethod
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -10,11 +10,8 @@ from mmvidpred.models.building import Shape, build_part
 from mmvidpred.models.parts import Features, Generator, Motion
 from mmvidpred.models.predictor import BasePredictor
 
-ContentT = TypeVar('ContentT', bound=Features)
-MotionT = TypeVar('MotionT', Tensor, Motion)
 
-
-class DisentangledPredictor(BasePredictor, Generic[ContentT, MotionT]):
+class DisentangledPredictor[ContentT: Features, MotionT: (Tensor, Motion)](BasePredictor):
     """Predicts motion codes and decodes them with one content code.
 
     ``mmvidpred analyze`` works on any subclass.

@@ -41,10 +41,10 @@ class Motion:
     codes: Tensor
     paths: Tensor | None = None
 
-    def __getitem__(self, index: Any) -> 'Motion':
+    def __getitem__(self, index: Any) -> Motion:
         return Motion(self.codes[index], None if self.paths is None else self.paths[index])
 
-    def followed_by(self, other: 'Motion') -> 'Motion':
+    def followed_by(self, other: Motion) -> Motion:
         codes = torch.cat([self.codes, other.codes], dim=1)
         if self.paths is None or other.paths is None:
             return Motion(codes)

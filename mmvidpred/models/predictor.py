@@ -5,12 +5,14 @@ from dataclasses import replace
 from math import isfinite
 from typing import Any, ClassVar
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from mmvidpred.errors import UserError
 from mmvidpred.hardware import autocast, choose_dtype
+from mmvidpred.io.pixels import fit, to_tensor
 from mmvidpred.models.base import BaseVideoModel, Losses
 from mmvidpred.models.parts import Compositor
 from mmvidpred.models.tracked_layers import TrackedLayers
@@ -35,9 +37,13 @@ class BasePredictor(BaseVideoModel):
         path_lstm: Forecasts the layers' paths.
         path_loss: Compares a forecast path with the tracked one.
         compositor: Slides the layers over the method's frames, unless it ``draws_layers``.
+
+    Attributes:
+        any_size: It takes frames of any size, grey or colour, and any context of two or more.
     """
 
     draws_layers: ClassVar[bool] = False
+    any_size: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -82,8 +88,8 @@ class BasePredictor(BaseVideoModel):
             known: What the method would otherwise compute from the context: SEE-Net's ``flow``.
         """
         context = self._checked(context, horizon, known)
-        step = max(1, ROLLOUT_PIXELS // (self.clip.size[0] * self.clip.size[1]))
-        if not context.is_cpu or torch.compiler.is_exporting() or len(context) <= step:
+        whole = not context.is_cpu or torch.compiler.is_exporting()
+        if whole or len(context) <= (step := max(1, ROLLOUT_PIXELS // context[0, 0, 0].numel())):
             return torch.cat(list(self._pieces(context, horizon, known)), dim=1)
         groups = (slice(start, start + step) for start in range(0, len(context), step))
         return torch.cat(
@@ -97,9 +103,29 @@ class BasePredictor(BaseVideoModel):
 
     def predict_in_pieces(self, context: Tensor, horizon: int) -> Iterator[Tensor]:
         """The frames of :meth:`predict`, a few at a time."""
-        pieces = self._pieces(self._checked(context, horizon, {}), horizon, {})
+        yield from self._each_at_precision(
+            self._pieces(self._checked(context, horizon, {}), horizon, {}), context.device
+        )
+
+    @property
+    def fewest_frames(self) -> int:
+        """Of a video, that a prediction needs; those that the stride skips count too."""
+        return (2 if self.any_size else self.clip.context) * self.clip.stride
+
+    def see(self, memory: Any, frame: np.ndarray) -> Any:
+        """What a stream keeps after one more uint8 ``H W C`` frame. It begins with None."""
+        fitted = to_tensor(fit(frame, self.clip.size, self.clip.channels))
+        return [*(memory or ()), fitted.to(self.data_preprocessor.device)][-self.clip.context :]
+
+    def predict_after(self, memory: Any, horizon: int) -> Iterator[Tensor]:
+        """:meth:`predict_in_pieces`, from what :meth:`see` returned."""
+        return self.predict_in_pieces(torch.stack(memory)[None], horizon)
+
+    def _each_at_precision(
+        self, pieces: Iterator[Tensor], device: torch.device
+    ) -> Iterator[Tensor]:
         while True:
-            with self._at_precision(context.device):  # which must not last while the caller runs
+            with self._at_precision(device):  # which must not last while the caller runs
                 piece = next(pieces, None)
             if piece is None:
                 return
@@ -135,11 +161,17 @@ class BasePredictor(BaseVideoModel):
     def _checked(self, context: Tensor, horizon: int, known: dict[str, Tensor]) -> Tensor:
         clip = self.clip
         check_range('horizon', horizon, 1, MAX_HORIZON)
-        fits = context.shape[2:] == (clip.channels, *clip.size) and context.is_floating_point()
-        if not fits or context.shape[1] < clip.context:
+        if self.any_size:
+            fits = context.ndim == 5 and context.shape[1] >= 2 and context.shape[2] in (1, 3)
+            shape = '2 or more, 1 or 3, H, W'
+        else:
+            fits = context.shape[2:] == (clip.channels, *clip.size)
+            fits = fits and context.shape[1] >= clip.context
+            shape = f'{clip.context}, {clip.channels}, {clip.size[0]}, {clip.size[1]}'
+        if not (fits and context.is_floating_point()):
             raise UserError(
-                f'this model takes floats of shape (B, {clip.context}, {clip.channels}, '
-                f'{clip.size[0]}, {clip.size[1]}), not {context.dtype} {tuple(context.shape)}'
+                f'this model takes floats of shape (B, {shape}), '
+                f'not {context.dtype} {tuple(context.shape)}'
             )
         context = context[:, -clip.context :].float()
         if torch.compiler.is_compiling():  # a graph cannot look at values

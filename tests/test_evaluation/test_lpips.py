@@ -13,7 +13,7 @@ from torch import nn
 
 from mmvidpred.cli import main
 from mmvidpred.errors import UserError
-from mmvidpred.evaluation.lpips import LPIPS
+from mmvidpred.lpips import LPIPS
 
 CONVOLUTIONS = [(0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28)]  # as in torchvision
 WIDTHS = [64, 128, 256, 512, 512]
@@ -30,12 +30,15 @@ def weights(tmp_path_factory):
             vgg[f'features.{index}.bias'] = 0.1 * torch.randn(width)
     save_file(vgg, folder / 'model.safetensors')
     heads = {f'lin{i}.model.1.weight': torch.rand(1, w, 1, 1) for i, w in enumerate(WIDTHS)}
-    torch.save(heads, folder / 'vgg.pth')
+    torch.save(heads, folder / 'vgg.pth', _use_new_zipfile_serialization=False)
     return folder
 
 
 def test_it_follows_the_papers_definition(weights):
-    vgg, heads = load_file(weights / 'model.safetensors'), torch.load(weights / 'vgg.pth')
+    vgg, heads = (
+        load_file(weights / 'model.safetensors'),
+        torch.load(weights / 'vgg.pth', weights_only=False),
+    )
     pair, expected = torch.rand(2, 3, 35, 50), 0
     shift, scale = torch.tensor([[-0.030, -0.088, -0.188], [0.458, 0.448, 0.450]])[..., None, None]
     x = (2 * pair - 1 - shift) / scale

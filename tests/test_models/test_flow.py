@@ -107,12 +107,14 @@ def test_a_compiled_correlation_is_not_used_on_a_cpu(monkeypatch):
     assert estimator(torch.rand(1, 2, 1, 64, 64)).isfinite().all()
 
 
-def test_downloaded_weights_cannot_run_code(server, tmp_path):
+@pytest.mark.parametrize('zipped', [True, False])
+def test_downloaded_weights_cannot_run_code(zipped, server, tmp_path):
     class Payload:
         def __reduce__(self):
             return Path.touch, (tmp_path / 'ran',)
 
-    torch.save(dict(state_dict={}, meta=Payload()), tmp_path / 'bad.pth')
+    content = dict(state_dict={}, meta=Payload())
+    torch.save(content, tmp_path / 'bad.pth', _use_new_zipfile_serialization=zipped)
     server.files['bad.pth'] = (tmp_path / 'bad.pth').read_bytes()
     with pytest.raises(UserError, match='refused'):
         PWCNet(f'{server.url}/bad.pth')
@@ -123,7 +125,7 @@ def test_seenet_trains_with_pwcnet_and_its_file_needs_no_other(stand_in, tmp_pat
     flow = dict(_delete_=True, type='PWCNet', checkpoint=str(stand_in))
     cfg = tiny('seenet', tmp_path, {'model.flow': flow, 'train_cfg.max_iters': 4})
     weights = train(cfg)
-    original = torch.load(stand_in)['state_dict']
+    original = torch.load(stand_in, weights_only=False)['state_dict']
     stored = tensors(weights)
     assert all(torch.equal(stored[f'flow.network.{k}'], v) for k, v in original.items())
     cfg.model.flow.checkpoint = 'no/such/file.pth'

@@ -1,5 +1,6 @@
 """Encoders, which return features ending in a code, and forecasters of codes."""
 
+from mmvidpred.models.backbones.cell_motion import CellForecaster
 from mmvidpred.models.backbones.conv_lstm import ConvLSTMForecaster
 from mmvidpred.models.backbones.encoders import (
     BlockEncoder,
@@ -16,6 +17,7 @@ from mmvidpred.models.backbones.trajectories import TrajectoryLSTM
 
 __all__ = [
     'BlockEncoder',
+    'CellForecaster',
     'CodeTracer',
     'ConvLSTMForecaster',
     'DCGANEncoder',

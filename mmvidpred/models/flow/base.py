@@ -2,8 +2,11 @@
 
 from abc import ABC, abstractmethod
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+
+from mmvidpred.io.pixels import to_tensor
 
 
 class FlowEstimator(nn.Module, ABC):
@@ -18,6 +21,14 @@ class FlowEstimator(nn.Module, ABC):
     @abstractmethod
     def identity(self) -> str:
         """Names all that the flow depends on besides the frames; the cache's key."""
+
+    def of_array(self, frames: np.ndarray) -> Tensor:
+        """The flow of one clip of uint8 ``T H W C``, on the CPU."""
+        return self(to_tensor(frames)[None])[0]
+
+    def flow_size(self, size: tuple[int, int]) -> tuple[int, int]:
+        """The height and width of the flow of frames of this size."""
+        return size
 
     @torch.compiler.disable
     @torch.no_grad()

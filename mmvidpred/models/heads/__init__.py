@@ -10,6 +10,7 @@ from mmvidpred.models.heads.generators import (
     WarpingGenerator,
 )
 from mmvidpred.models.heads.layered import LayerCompositor, LayeredGenerator
+from mmvidpred.models.heads.renderer import FlowRenderer
 from mmvidpred.models.heads.sliding import SlidingGenerator
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     'CodeCritic',
     'DCGANGenerator',
     'DisplacementDecoder',
+    'FlowRenderer',
     'FrameCritic',
     'FusionGenerator',
     'LayerCompositor',

@@ -1,5 +1,6 @@
 """One file a method: how it predicts, and its objectives."""
 
+from mmvidpred.models.predictors.anyvideo import AnyVideo
 from mmvidpred.models.predictors.convlstm import ConvLSTM
 from mmvidpred.models.predictors.copy_last import CopyLast
 from mmvidpred.models.predictors.drnet import DrNet
@@ -8,4 +9,4 @@ from mmvidpred.models.predictors.msnet import MSNet
 from mmvidpred.models.predictors.seenet import SEENet
 from mmvidpred.models.predictors.simvp import SimVP
 
-__all__ = ['ConvLSTM', 'CopyLast', 'DrNet', 'MCNet', 'MSNet', 'SEENet', 'SimVP']
+__all__ = ['AnyVideo', 'ConvLSTM', 'CopyLast', 'DrNet', 'MCNet', 'MSNet', 'SEENet', 'SimVP']

@@ -6,7 +6,6 @@ from zipfile import ZipFile
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 
@@ -48,8 +47,13 @@ def _download() -> tuple[Path, Path]:
 class LPIPS(nn.Module):
     """The perceptual distance between frames; less is better. Use :meth:`pretrained`."""
 
+    mean: Tensor
+    std: Tensor
+
     def __init__(self) -> None:
         super().__init__()
+        self.register_buffer('mean', torch.tensor(IMAGENET_MEAN)[:, None, None])
+        self.register_buffer('std', torch.tensor(IMAGENET_STD)[:, None, None])
         self.features, channels = nn.Sequential(), 3
         for width, convolutions in BLOCKS:
             for _ in range(convolutions):
@@ -59,7 +63,7 @@ class LPIPS(nn.Module):
         self.heads = nn.ModuleList(nn.Conv2d(width, 1, 1, bias=False) for width, _ in BLOCKS)
 
     @classmethod
-    def pretrained(cls, folder: str | Path | bool = True) -> 'LPIPS':
+    def pretrained(cls, folder: str | Path | bool = True) -> LPIPS:
         """With the weights in a folder; True downloads them."""
         if isinstance(folder, bool):
             vgg, heads = _download()
@@ -78,30 +82,40 @@ class LPIPS(nn.Module):
         load_strictly(metric.heads, renamed, heads)
         return metric.eval().requires_grad_(False).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def embed(self, frame: np.ndarray) -> list[Tensor]:
-        """Each block's features of a ``C H W`` frame in 0–1, at unit length."""
-        if min(frame.shape[1:]) < SMALLEST_SIDE:
+    def embed(self, frames: Tensor) -> list[Tensor]:
+        """Each block's features of frames ``N C H W`` in 0–1, at unit length."""
+        if min(frames.shape[2:]) < SMALLEST_SIDE:
             raise UserError(f'LPIPS needs frames of at least {SMALLEST_SIDE} pixels a side')
-        x = torch.tensor(frame, device=next(self.parameters()).device).float().clamp(0, 1)[None]
-        mean, std = x.new_tensor([IMAGENET_MEAN, IMAGENET_STD])[..., None, None]
-        x = (x - mean) / std
+        x = (frames.float().clamp(0, 1) - self.mean) / self.std
         found = []
         for layer in self.features:
             if isinstance(layer, nn.MaxPool2d):
-                found.append(F.normalize(x, dim=1, eps=1e-10))
+                length = (x * x).sum(dim=1, keepdim=True, dtype=torch.float32)
+                found.append(x * (length + 1e-12).rsqrt().to(x.dtype))
                 if len(found) == len(BLOCKS):
                     break
             x = layer(x)
         return found
 
+    def distance(self, first: list[Tensor], second: list[Tensor]) -> Tensor:
+        """``N``, between two results of :meth:`embed`."""
+        total = 0
+        for head, a, b in zip(self.heads, first, second, strict=True):
+            difference = a - b
+            total += head(difference * difference).float().mean(dim=(1, 2, 3))
+        return torch.as_tensor(total)
+
     @torch.no_grad()
     def forward(self, candidates: list[np.ndarray], truth: np.ndarray) -> np.ndarray:
         """``candidates T``, of clips ``T C H W``. A single frame stands for every step."""
-        stills = [self.embed(each[0]) if len(each) == 1 else None for each in candidates]
+
+        def embed(frame: np.ndarray) -> list[Tensor]:
+            return self.embed(torch.tensor(frame[None], device=self.mean.device))
+
+        stills = [embed(each[0]) if len(each) == 1 else None for each in candidates]
         distances = np.empty((len(candidates), len(truth)))
         for step, frame in enumerate(truth):
-            true = self.embed(frame)
+            true = embed(frame)
             for index, (clip, still) in enumerate(zip(candidates, stills, strict=True)):
-                parts = zip(self.heads, true, still or self.embed(clip[step]), strict=True)
-                distances[index, step] = sum(h((a - b).square()).mean().item() for h, a, b in parts)
+                distances[index, step] = self.distance(true, still or embed(clip[step])).item()
         return distances

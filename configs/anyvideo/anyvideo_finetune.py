@@ -1,0 +1,23 @@
+# Adapts the shipped model to a folder of your videos, at their own size.
+_base_ = [
+    '../_base_/models/anyvideo.py',
+    '../_base_/datasets/loaders.py',
+    '../_base_/default_runtime.py',
+]
+
+load_from = 'anyvideo'
+clip = dict(context=8, horizon=5, channels=3, stride=1)
+
+_folder = dict(type='VideoFolder', data_root='data/videos', size=None, **clip)
+train_dataloader = dict(batch_size=2, num_workers=0, dataset=dict(_folder, split='train'))
+val_dataloader = dict(batch_size=1, dataset=dict(_folder, split='val', max_clips=16))
+test_dataloader = dict(batch_size=1, dataset=dict(_folder, split='test'))
+
+# LPIPS would need a download, and most of a CPU's time.
+model = dict(**clip, size=(192, 264), frames_per_clip=1, perceptual_loss=dict(type='ContrastLoss'))
+optim_wrapper = dict(optimizer=dict(lr=5e-4))
+train_cfg = dict(
+    stages=dict(main=dict(iters=800, monitor='psnr', restore_best=True)),
+    weights=dict(perceptual=1.0),
+    val_interval=200,
+)
