@@ -5,3 +5,11 @@ _base_ = [
 ]
 
 model = dict(**_base_.clip)
+train_cfg = dict(
+    order=['main', 'sharpen'],
+    stages=dict(
+        main=dict(iters=5000, updates=['main']),
+        # This stage downloads LPIPS's weights.
+        sharpen=dict(iters=600, updates=['perceptual'], optim_wrapper=dict(optimizer=dict(lr=1e-3))),
+    ),
+)

@@ -13,11 +13,12 @@ train_dataloader = dict(batch_size=2, num_workers=0, dataset=dict(_folder, split
 val_dataloader = dict(batch_size=1, dataset=dict(_folder, split='val', max_clips=16))
 test_dataloader = dict(batch_size=1, dataset=dict(_folder, split='test'))
 
-# LPIPS would need a download, and most of a CPU's time.
-model = dict(**clip, size=(192, 264), frames_per_clip=1, perceptual_loss=dict(type='ContrastLoss'))
+# The size is a nominal one; the videos have their own.
+model = dict(**clip, size=(144, 192), frames_per_clip=1)
 optim_wrapper = dict(optimizer=dict(lr=5e-4))
 train_cfg = dict(
-    stages=dict(main=dict(iters=800, monitor='psnr', restore_best=True)),
-    weights=dict(perceptual=1.0),
+    order=['main'],
+    stages=dict(main=dict(iters=800, updates=['main'], monitor='psnr', restore_best=True)),
+    weights=dict(contrast=1.0),
     val_interval=200,
 )

@@ -9,12 +9,14 @@ model = dict(
     renderer=dict(type='FlowRenderer'),
     pixel_loss=dict(type='LogMSELoss', floor=2e-5),
     structure_loss=dict(type='SSIMLoss'),
-    perceptual_loss=dict(type='LPIPSLoss'),
-    frames_per_clip=3,
+    contrast_loss=dict(type='ContrastLoss'),
+    perceptual_loss=dict(type='LPIPSLoss', crop=(96, 128)),
 )
+_parts = ['camera', 'forecaster', 'renderer']
 train_cfg = dict(
-    updates=dict(main=dict(parts=['camera', 'forecaster', 'renderer'], objectives=['main'])),
-    order=['main'],
-    stages=dict(main=dict(iters=10_000, updates=['main'])),
-    weights=dict(structure=7.0, perceptual=10.0, camera=0.2),
+    updates=dict(
+        main=dict(parts=_parts, objectives=['main']),
+        perceptual=dict(parts=_parts, objectives=['perceptual']),
+    ),
+    weights=dict(structure=7.0, contrast=3.0, perceptual=25.0, camera=0.2),
 )

@@ -37,11 +37,12 @@ class AnyVideo(BasePredictor):
 
     Args:
         steps: How many steps ahead it learns. Later ones repeat the last, slowing down.
-        perceptual_loss: Keeps frames sharp, which ``pixel_loss`` alone would not.
+        contrast_loss: Keeps frames sharp, which ``pixel_loss`` alone would not.
+        perceptual_loss: Does so better, at a cost; only the objective ``perceptual`` has it.
         frames_per_clip: How many of a clip's future frames a training step draws.
     """
 
-    terms = ('pixel', 'structure', 'perceptual', 'camera')
+    terms = ('pixel', 'structure', 'contrast', 'perceptual', 'camera')
     training_options = ('size', 'channels', 'frames_per_clip')
     any_size = True
 
@@ -53,6 +54,7 @@ class AnyVideo(BasePredictor):
         renderer: dict,
         pixel_loss: dict,
         structure_loss: dict,
+        contrast_loss: dict,
         perceptual_loss: dict,
         steps: int = 5,
         frames_per_clip: int = 2,
@@ -70,6 +72,7 @@ class AnyVideo(BasePredictor):
         )
         self.pixel_loss: Distance = build_part(pixel_loss)
         self.structure_loss: Distance = build_part(structure_loss)
+        self.contrast_loss: Distance = build_part(contrast_loss)
         self.perceptual_loss: Distance = build_part(perceptual_loss)
 
     def init_weights(self) -> None:
@@ -129,7 +132,15 @@ class AnyVideo(BasePredictor):
         return self.frames_after(self.remember(context, flow), horizon)
 
     def loss_main(self, batch: Batch) -> Losses:
-        """The frames' errors, and the camera's against the flow of the true frames."""
+        return self._errors(batch)[0]
+
+    def loss_perceptual(self, batch: Batch) -> Losses:
+        """The main terms, and the perceptual one on one frame of each clip."""
+        terms, frames, truth = self._errors(batch)
+        return dict(terms, perceptual=self.perceptual_loss(frames[:, :1], truth[:, :1]))
+
+    def _errors(self, batch: Batch) -> tuple[Losses, Tensor, Tensor]:
+        """Of the frames and the camera's path, with the drawn frames and the true ones."""
         flow = self.flow(batch.frames) if batch.flow is None else batch.flow
         seen, horizon = self.clip.context - 1, batch.future.shape[1]
         is_short, length = batch.random(2, LENGTH_STREAM).unbind(1)
@@ -143,13 +154,14 @@ class AnyVideo(BasePredictor):
         true_camera = _true_camera(batch.future, flow[:, seen:])
         learned = min(horizon, self.steps)
         drift = (motion.camera[:, :learned] - true_camera[:, :learned]).cumsum(dim=1)
-        return dict(
+        terms = dict(
             pixel=self.pixel_loss(frames, truth),
             structure=self.structure_loss(frames, truth),
-            perceptual=self.perceptual_loss(frames, truth),
+            contrast=self.contrast_loss(frames, truth),
             # The logarithm favours the likeliest motion over the mean of several.
             camera=(drift.square().sum(dim=(2, 3)) / 0.1**2).log1p().mean() / 2,
         )
+        return terms, frames, truth
 
 
 def _true_camera(future: Tensor, flow: Tensor) -> Tensor:
