@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 DEMO := work_dirs/msnet_demo
 
+# Only the few modules that get imported are compiled, which saves a minute; they must be kept.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-all lint
 
 # --resume continues an interrupted demo. Delete $(DEMO) to train it again.

@@ -2,6 +2,8 @@
 
 import ctypes
 import platform
+from collections.abc import Callable
+from functools import wraps
 
 import torch
 from torch import nn
@@ -52,6 +54,17 @@ def use_channels_last(model: nn.Module, dtype: torch.dtype) -> None:
     for parameter in model.parameters():
         if parameter.ndim == 4 and (parameter.is_cpu or dtype != torch.float32):
             parameter.data = parameter.data.to(memory_format=torch.channels_last)
+
+
+def uncompiled[**P, R](function: Callable[P, R]) -> Callable[P, R]:
+    """``torch.compiler.disable``, without loading the compiler where nothing is compiled."""
+
+    @wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        is_traced = torch.compiler.is_compiling()
+        return (torch.compiler.disable(function) if is_traced else function)(*args, **kwargs)
+
+    return call
 
 
 def reuse_freed_memory() -> None:

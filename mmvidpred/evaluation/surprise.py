@@ -45,7 +45,7 @@ class RepeatFinder:
 
     def __init__(self) -> None:
         self.run = self._usual_run = self._since_run = 0
-        self._motion = 0.0
+        self._motion = self._motion_before = 0.0
 
     def update(self, change: np.ndarray) -> float:
         """Take the difference from the last new frame; above 1 is a freeze."""
@@ -57,13 +57,16 @@ class RepeatFinder:
         if drop > 1 and self.run < self.LONGEST:
             self.run += 1
             # A video that repeats frames at all will now and then repeat one more.
-            return drop if self.run == (self._usual_run and self._usual_run + 1) + 1 else 0
+            is_unusual = self.run == (self._usual_run and self._usual_run + 1) + 1
+            # Stillness after a single change, such as a key frame, is no freeze.
+            lasting = min(self._motion, self._motion_before)
+            return is_unusual * drop * lasting / self._motion
         if self.run and drop <= 1:
             self._usual_run, self._since_run = (
                 max(self._usual_run, min(self.run, self.LONGEST - 2)),
                 0,
             )
-        self.run, self._motion = 0, motion
+        self.run, self._motion_before, self._motion = 0, self._motion, motion
         return 0
 
 

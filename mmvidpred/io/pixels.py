@@ -36,10 +36,10 @@ def fit(frame: np.ndarray, size: tuple[int, int], channels: int) -> np.ndarray:
 
 def to_tensor(frames: np.ndarray) -> Tensor:
     """uint8 ``... H W C`` to float ``... C H W`` in 0–1."""
-    return rearrange(torch.tensor(frames), '... h w c -> ... c h w').contiguous() / 255
+    return rearrange(torch.tensor(frames), '... h w c -> ... c h w').contiguous().float().div_(255)
 
 
 def to_uint8(frames: Tensor) -> np.ndarray:
     """Float ``... C H W`` in 0–1 to uint8 ``... H W C``."""
-    levels = (frames.detach().float().clamp(0, 1) * 255).round().byte()
+    levels = frames.detach().float().clamp(0, 1).mul_(255).round_().byte()
     return rearrange(levels, '... c h w -> ... h w c').contiguous().cpu().numpy()

@@ -4,6 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from mmvidpred.hardware import uncompiled
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Layers, check_range
 
@@ -67,7 +68,7 @@ class LayerTracker(nn.Module):
         check_range('layers', layers, 1, 16)
         self.layers, self.max_speed = layers, max_speed
 
-    @torch.compiler.disable
+    @uncompiled
     @torch.no_grad()
     def forward(self, context: Tensor) -> Layers:
         # Of the values that a pixel passes through, the most typical is taken for the ground.
@@ -98,7 +99,7 @@ class LayerTracker(nn.Module):
             typical + ground, context.mean(1), foregrounds, aligned_means, templates, paths
         )
 
-    @torch.compiler.disable
+    @uncompiled
     @torch.no_grad()
     def onwards(self, layers: Layers, future: Tensor) -> Tensor:
         """The paths ``B T K 2`` that layers take through the frames after their context."""

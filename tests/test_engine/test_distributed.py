@@ -25,6 +25,7 @@ from support import (
 from mmvidpred.apis.running import test as run_test
 from mmvidpred.apis.running import train
 
+PAPERS = {'msnet', 'seenet'}
 SGD = {'optim_wrapper.optimizer': dict(_delete_=True, type='SGD', lr=0.01)}
 # Without the terms that pair clips within a rank, every loss is a mean over clips.
 UNPAIRED = {
@@ -61,11 +62,10 @@ def assert_resumed_exactly(root, method):
     assert len({path.read_bytes() for path in root.glob(f'{method}*/model.safetensors')}) == 1
 
 
-def test_two_ranks_stay_identical_and_resume_exactly(tmp_path):
-    run_ranks(
-        2, [path for method in METHODS for path in whole_and_resumed(tmp_path, method, (3, 4))]
-    )
-    for method in METHODS:
+@pytest.mark.parametrize('methods', [PAPERS, *slow(METHODS.keys() - PAPERS)])
+def test_two_ranks_stay_identical_and_resume_exactly(methods, tmp_path):
+    run_ranks(2, [path for name in methods for path in whole_and_resumed(tmp_path, name, (3, 4))])
+    for method in methods:
         assert_resumed_exactly(tmp_path, method)
 
 
@@ -75,6 +75,7 @@ def test_three_ranks_resume_exactly(tmp_path):
     assert_resumed_exactly(tmp_path, 'msnet')
 
 
+@pytest.mark.slow
 def test_two_ranks_with_accumulation_equal_one_process_on_the_joint_batch(tmp_path):
     options = {method: {**SGD, **own} for method, own in UNPAIRED.items()}
     halves = {'train_cfg.micro_batches': 2}
@@ -129,7 +130,7 @@ FolderClips.decode = counted
 """
 
 
-@pytest.mark.parametrize('method', ['seenet', *slow('msnet')])
+@pytest.mark.parametrize('method', slow('seenet', 'msnet'))
 def test_two_nodes_train_and_build_the_cache_once(method, tmp_path, fresh_cache):
     (tmp_path / 'videos').mkdir()
     for seed in range(2):
@@ -157,6 +158,7 @@ class Die(Hook):
 """
 
 
+@pytest.mark.slow
 def test_a_dead_rank_ends_the_job(tmp_path):
     (tmp_path / 'dying.py').write_text(DIE)
     options = {'custom_imports': dict(imports=['dying']), 'custom_hooks': [dict(type='Die')]}

@@ -97,7 +97,7 @@ def test_amp_and_scaled_rates_hold_in_every_stage(method, tmp_path):
     assert all(tensor.dtype == torch.float32 for tensor in tensors(tmp_path).values())
 
 
-@pytest.mark.parametrize('method', ['msnet', *slow('seenet')])
+@pytest.mark.parametrize('method', slow('msnet', 'seenet'))
 def test_compiled_training_equals_eager(method, tmp_path):
     short = {**SGD, 'train_cfg.max_iters': 4, 'clip.context': 3, 'clip.horizon': 2}
     train(tiny(method, tmp_path / 'a', short))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from mmvidpred.hardware import uncompiled
 from mmvidpred.models.blocks import beside
 from mmvidpred.registry import MODELS
 
@@ -21,6 +22,7 @@ class FullPrecisionLSTM(nn.LSTM):
             if name.startswith('bias_ih'):
                 nn.init.ones_(parameter[hidden : 2 * hidden])
 
+    @uncompiled  # PyTorch compiles no LSTM, and fails on a subclass of one
     def forward(self, steps: Tensor, state: tuple[Tensor, Tensor] | None = None) -> tuple:  # type: ignore[override]
         with torch.autocast(steps.device.type, enabled=False):
             return super().forward(steps.float(), state)

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from mmvidpred.hardware import uncompiled
 from mmvidpred.io.pixels import to_tensor
 
 
@@ -30,7 +31,7 @@ class FlowEstimator(nn.Module, ABC):
         """The height and width of the flow of frames of this size."""
         return size
 
-    @torch.compiler.disable
+    @uncompiled
     @torch.no_grad()
     def forward(self, frames: Tensor) -> Tensor:
         with torch.autocast(frames.device.type, enabled=False):

@@ -100,8 +100,16 @@ class FlowRenderer(nn.Module):
         (height, width), (rows, columns) = last.shape[-2:], flow.shape[-2:]
         if last.shape[1] == 1:
             coarse = coarse.mean(dim=1, keepdim=True)
-        cells = [flow[:, :1] * (width / columns), flow[:, 1:] * (height / rows), detail, coarse]
-        pixels = F.interpolate(torch.cat(cells, dim=1), (height, width), mode='bilinear')
-        xs = pixels[:, 0] + torch.arange(width, device=last.device)
-        ys = pixels[:, 1] + torch.arange(height, device=last.device)[:, None]
-        return torch.addcmul(pixels[:, 3:], sample_bicubic(last, xs, ys), pixels[:, 2:3])
+
+        def enlarged(cells: Tensor) -> Tensor:
+            return F.interpolate(cells, (height, width), mode='bilinear')
+
+        # One map at a time and in place, as each is 8 MB a channel at 1080p.
+        across = torch.arange(width, device=last.device)
+        down = torch.arange(height, device=last.device)[:, None]
+        frame = sample_bicubic(
+            last,
+            enlarged(flow[:, :1] * (width / columns)).add_(across)[:, 0],
+            enlarged(flow[:, 1:] * (height / rows)).add_(down)[:, 0],
+        )
+        return frame.mul_(enlarged(detail)).add_(enlarged(coarse))
