@@ -10,6 +10,8 @@ train_cfg = dict(
     stages=dict(
         main=dict(iters=5000, updates=['main']),
         # This stage downloads LPIPS's weights.
-        sharpen=dict(iters=600, updates=['perceptual'], optim_wrapper=dict(optimizer=dict(lr=1e-3))),
+        sharpen=dict(
+            iters=600, updates=['perceptual'], optim_wrapper=dict(optimizer=dict(lr=1e-3))
+        ),
     ),
 )

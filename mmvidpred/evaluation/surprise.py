@@ -77,10 +77,10 @@ class SurpriseMeter:
     """
 
     # A place's error is usual up to the greatest recent one nearby, plus noise.
-    NEARBY, FADING, NOISE, SCALE = 7, 0.95, 4.0, 4.0
+    NEARBY, FADING, NOISE, SCALE = 7, 0.95, 4.0, 4.3
     # The frame's is usual within a few running deviations, so jerky video is allowed more.
-    MEMORY, LEAST_SHARE, WHOLE_NOISE, DEVIATIONS = 20, 0.02, 0.03, 4.8
-    ROOT = 0.25
+    MEMORY, LEAST_SHARE, WHOLE_NOISE, DEVIATIONS = 20, 0.02, 0.1, 4.6
+    CODEC_NOISE, ROOT = 2.0, 0.25
 
     def __init__(self) -> None:
         self._recent: np.ndarray | float = 0.0
@@ -90,7 +90,8 @@ class SurpriseMeter:
         """The surprise in a frame's :func:`mismatch`, and where it lies."""
         # A geometric mean favours a solid patch over the thin edges that motion leaves.
         ratios = self._of_each_place(np.expm1(_pooled(np.log1p(errors), 3)))
-        overall = self._of_the_frame(float(np.square(errors).mean()) ** 0.5)
+        beyond_noise = (errors - self.CODEC_NOISE).clip(0)  # which a key frame renews everywhere
+        overall = self._of_the_frame(float(np.square(beyond_noise).mean()) ** 0.5)
         return max(float(ratios.max()), overall), _around_peak(ratios)
 
     def _of_each_place(self, errors: np.ndarray) -> np.ndarray:

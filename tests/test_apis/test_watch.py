@@ -66,6 +66,14 @@ def test_a_changed_frame_rate_is_no_event(readings, share):
     assert [reading.flag for reading in found[10:]] == [False] * 14
 
 
+def test_key_frames_of_a_noisy_still_camera_are_no_events(readings, tmp_path):
+    noise = np.random.default_rng(0).normal(0, 3, (20, 96, 128, 1))
+    clip = (panning(1) + noise).clip(0, 255).astype(np.uint8)
+    first, second = (write_video(tmp_path / f'{t}.mp4', clip[t : t + EVENT]) for t in (0, EVENT))
+    found = readings([*open_source(first).frames(), *open_source(second).frames()])
+    assert [reading.flag for reading in found[10:]] == [False] * 10
+
+
 def test_a_row_depends_on_no_later_frame(readings):
     assert readings(planted('cut'))[:EVENT] == readings(planted('freezes'))[:EVENT]
 
