@@ -7,8 +7,11 @@ import torch.nn.functional as F
 from einops import rearrange
 from torch import Tensor
 
-from mmvidpred.models.blocks import warp
+from mmvidpred.models.blocks import box_blur, warp
 from mmvidpred.models.camera import affine_flow, fit_camera
+from mmvidpred.models.flow.coarse import GRID_MULTIPLE
+
+CUT = 0.45  # ordinary neighbours have a likeness above 0.8, and unrelated frames below 0.3
 
 
 @dataclass
@@ -38,17 +41,22 @@ class History:
         return cls(frame, grey, colours, flow, flow[:, :, 0, 0, 0])
 
     def followed_by(self, frame: Tensor, picture: Tensor, flow: Tensor) -> History:
-        """Move on by one frame."""
+        """Move on by one frame; after a cut, forget the earlier ones."""
 
         def shifted(past: Tensor, latest: Tensor) -> Tensor:
             return torch.cat([past[:, 1:], latest[:, None]], dim=1)
 
-        return History(
-            frame,
+        fresh = History.standing(frame, picture, self.colours.shape[1])
+        goes_on = _likeness(self.colours[:, -1], fresh.colours[:, -1], flow) > CUT
+        moved = (
             shifted(self.grey, picture.mean(dim=1)),
-            shifted(self.colours, to_cells(picture).expand(-1, 3, -1, -1)),
+            shifted(self.colours, fresh.colours[:, -1]),
             shifted(self.flow, flow),
             shifted(self.known, torch.ones_like(self.known[:, 0])),
+        )
+        pairs = zip(moved, (fresh.grey, fresh.colours, fresh.flow, fresh.known), strict=True)
+        return History(
+            frame, *(old.where(goes_on.view(-1, *[1] * (old.ndim - 1)), new) for old, new in pairs)
         )
 
     def keeping(self, flows: Tensor) -> History:
@@ -61,6 +69,14 @@ class History:
         return History(
             self.last, self.grey, colours, self.flow * known[..., None, None, None], known
         )
+
+
+def _likeness(before: Tensor, now: Tensor, flow: Tensor) -> Tensor:
+    """``B``: how well the flow carries one frame's detail onto the next's. Plain ones are alike."""
+    pair = [warp(before.mean(dim=1, keepdim=True), flow[:, None])[:, 0], now.mean(1, keepdim=True)]
+    first, second = (grey - box_blur(grey, GRID_MULTIPLE) for grey in pair)
+    energy = (first.square() + second.square()).mean(dim=(1, 2, 3))
+    return 1 - (first - second).square().mean(dim=(1, 2, 3)) / (energy + 1e-4)
 
 
 def to_cells(pictures: Tensor) -> Tensor:
