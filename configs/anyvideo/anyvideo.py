@@ -11,7 +11,7 @@ train_cfg = dict(
         main=dict(iters=5000, updates=['main']),
         # This stage downloads LPIPS's weights.
         sharpen=dict(
-            iters=600, updates=['perceptual'], optim_wrapper=dict(optimizer=dict(lr=1e-3))
+            iters=800, updates=['perceptual'], optim_wrapper=dict(optimizer=dict(lr=1e-3))
         ),
     ),
 )
