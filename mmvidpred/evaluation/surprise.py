@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 COLUMNS = 48
+NEIGHBOURS = np.ones((3, 3), np.uint8)
 Box = tuple[float, float, float, float]  # left, top, right and bottom, as shares of the frame
 WHOLE = 0.0, 0.0, 1.0, 1.0
 
@@ -21,9 +22,10 @@ def difference(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def mismatch(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """What remains of the difference when each pixel may be one place off."""
-    kernel = np.ones((3, 3), np.uint8)
     excesses = [
-        cv2.max(cv2.subtract(a, cv2.dilate(b, kernel)), cv2.subtract(cv2.erode(b, kernel), a))
+        cv2.max(
+            cv2.subtract(a, cv2.dilate(b, NEIGHBOURS)), cv2.subtract(cv2.erode(b, NEIGHBOURS), a)
+        )
         for a, b in ((first, second), (second, first))
     ]
     return _cells(cv2.max(*excesses))
@@ -107,14 +109,15 @@ class SurpriseMeter:
         rate = 1 / min(self._count, self.MEMORY)
         self._mean += rate * excess
         self._variance = (1 - rate) * (self._variance + rate * excess**2)
+        ratio = max(excess, 0) / deviation / self.DEVIATIONS
         # The root keeps a jerk of the whole picture from outranking a new thing in it.
-        return (max(excess, 0) / deviation / self.DEVIATIONS) ** self.ROOT
+        return min(ratio, ratio**self.ROOT)
 
 
 def _around_peak(ratios: np.ndarray) -> Box:
-    """Of the cells that join the greatest and reach half of it, or 1."""
+    """Of the cells that join the greatest and reach half of it, or 1, with a margin."""
     is_high = (ratios >= min(ratios.max() / 2, 1)).view(np.uint8)
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(is_high)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(is_high, NEIGHBOURS))
     left, top, width, height = boxes[labels.flat[ratios.argmax()], :4].tolist()
     rows, columns = ratios.shape
     return left / columns, top / rows, (left + width) / columns, (top + height) / rows
