@@ -118,6 +118,6 @@ def _around_peak(ratios: np.ndarray) -> Box:
     """Of the cells that join the greatest and reach half of it, or 1, with a margin."""
     is_high = (ratios >= min(ratios.max() / 2, 1)).view(np.uint8)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(is_high, NEIGHBOURS))
-    left, top, width, height = boxes[labels.flat[ratios.argmax()], :4].tolist()
+    left, top, width, height = boxes[int(labels.flat[ratios.argmax()]), :4].tolist()
     rows, columns = ratios.shape
     return left / columns, top / rows, (left + width) / columns, (top + height) / rows
