@@ -75,7 +75,7 @@ class RepeatFinder:
 class SurpriseMeter:
     """Sets a prediction's error against what is usual, in each place and in the whole frame.
 
-    The scales are such that under one ordinary frame in a hundred is above 1.
+    The scales are such that about one ordinary frame in a hundred is above 1.
     """
 
     # A place's error is usual up to the greatest recent one nearby, plus noise.
