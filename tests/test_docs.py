@@ -5,6 +5,7 @@ import shlex
 
 import numpy as np
 import pytest
+from marks import slow
 from support import ROOT, moving_square, write_idx, write_video
 
 from mmvidpred.cli import build_parser, main
@@ -12,6 +13,7 @@ from mmvidpred.config import datasets_of, load_config
 
 PAGES = [ROOT / 'README.md', *sorted(ROOT.glob('docs/*.md')), *sorted(ROOT.glob('*/*/README.md'))]
 PAGES = [page for page in PAGES if not page.relative_to(ROOT).parts[0].startswith('.')]
+SLOW_PAGES = ('own-videos.md', 'analysis.md')
 SAME_COMMANDS = {'tools/train.py': 'train', 'tools/test.py': 'test'}
 # These need the network: for data, or for PWC-Net's weights.
 ONLINE = re.compile(r'^prepare |seenet_kth\.py')
@@ -73,7 +75,9 @@ def run(arguments):
 
 
 @pytest.mark.parametrize(
-    'page', [p for p in PAGES if blocks(p)], ids=lambda page: str(page.relative_to(ROOT))
+    'page',
+    [slow(p)[0] if p.name in SLOW_PAGES else p for p in PAGES if blocks(p)],
+    ids=lambda page: str(page.relative_to(ROOT)),
 )
 def test_a_pages_commands_run(page, inputs, tmp_path, monkeypatch):
     for path in inputs:

@@ -57,7 +57,7 @@ def test_predicts_as_when_released(name):
     assert outline(name) == pytest.approx(json.loads(EXPECTED.read_text())[name], abs=2e-3)
 
 
-@pytest.mark.parametrize('name', [*NAMES[1:3], *slow(NAMES[0], *NAMES[3:])])
+@pytest.mark.parametrize('name', [NAMES[2], *slow(*NAMES[:2], *NAMES[3:])])
 def test_scores_as_its_metafile_says(name, real_data, tmp_path, monkeypatch):
     """Digits are checked on the first 200 of the 10,000 clips, and so only roughly."""
     digits, root = 'mmnist' in name, real_data.resolve()

@@ -87,7 +87,7 @@ def test_two_ranks_with_accumulation_equal_one_process_on_the_joint_batch(tmp_pa
         torch.testing.assert_close(tensors(tmp_path / method), tensors(joint), atol=2e-5, rtol=0)
 
 
-@pytest.mark.parametrize('method', ['msnet', *slow('seenet')])
+@pytest.mark.parametrize('method', slow('msnet', 'seenet'))
 def test_each_test_clip_counts_once(method, trained, tmp_path):
     weights = trained(method) / 'model.safetensors'
     run_test(tiny(method, tmp_path / 'one'), weights)
