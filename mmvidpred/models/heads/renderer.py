@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mmvidpred.models.backbones.cell_motion import CellMotion
 from mmvidpred.models.backbones.unet import UNet
-from mmvidpred.models.blocks import box_blur, warp, zeroed
+from mmvidpred.models.blocks import box_blur, resize, warp, zeroed
 from mmvidpred.models.history import squash
 from mmvidpred.models.sampling import sample_bicubic, splat
 from mmvidpred.registry import MODELS
@@ -97,19 +96,16 @@ class FlowRenderer(nn.Module):
 
     @staticmethod
     def _enlarge(last: Tensor, flow: Tensor, detail: Tensor, coarse: Tensor) -> Tensor:
-        (height, width), (rows, columns) = last.shape[-2:], flow.shape[-2:]
+        height, width = size = last.shape[-2:]
+        rows, columns = flow.shape[-2:]
         if last.shape[1] == 1:
             coarse = coarse.mean(dim=1, keepdim=True)
-
-        def enlarged(cells: Tensor) -> Tensor:
-            return F.interpolate(cells, (height, width), mode='bilinear')
-
         # One map at a time and in place, as each is 8 MB a channel at 1080p.
         across = torch.arange(width, device=last.device)
         down = torch.arange(height, device=last.device)[:, None]
         frame = sample_bicubic(
             last,
-            enlarged(flow[:, :1] * (width / columns)).add_(across)[:, 0],
-            enlarged(flow[:, 1:] * (height / rows)).add_(down)[:, 0],
+            resize(flow[:, :1] * (width / columns), size).add_(across)[:, 0],
+            resize(flow[:, 1:] * (height / rows), size).add_(down)[:, 0],
         )
-        return frame.mul_(enlarged(detail)).add_(enlarged(coarse))
+        return frame.mul_(resize(detail, size)).add_(resize(coarse, size))
