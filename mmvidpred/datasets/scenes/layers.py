@@ -91,7 +91,9 @@ class Stage:
         self.extent, self.reach = np.array(size[::-1], float), max(size) / 2
         # A small frame stands for a part of a large one, so its speeds do not shrink with it.
         self.pace = max(1, self.reach / 168) * log_uniform(rng, 0.45, 2.5)
-        self.is_fixed = rng.random() < 0.42
+        self.is_fixed = rng.random() < 0.45
+        # Flow spreads over plain surfaces, and onto the still edges among them.
+        self.plainness = rng.choice([0, 0.4, 0.9], p=[0.55, 0.25, 0.2])
 
     def layers(self) -> list[Layer]:
         """From back to front."""
@@ -100,7 +102,7 @@ class Stage:
         sprites = rng.choice([0, 1, 2, 3, 5], p=[0.06, 0.4, 0.28, 0.16, 0.1]) or int(self.is_fixed)
         for _ in range(sprites):
             layers += self._thing(camera, travel, is_moving=True)
-        for _ in range(rng.poisson(0.2 if self.is_fixed else 0.8)):
+        for _ in range(rng.poisson(0.9)):
             place = rng.integers(1, len(layers) + 1)
             layers[place:place] = self._thing(camera, travel, is_moving=False)
         if rng.random() < 0.25:
@@ -108,6 +110,9 @@ class Stage:
         if rng.random() < 0.08:  # a caption or a dashboard, which moves with the camera
             layers += self._thing(self._standing(self.extent / 2), 0 * travel, is_moving=False)
         return layers
+
+    def _texture(self, plainness: float, side: int = SIDE) -> np.ndarray:
+        return pick_texture(self.rng, self.split, side, self.rng.random() < plainness)
 
     def _wander(self, axes: int, speed: float, steadiness: float = 1) -> np.ndarray:
         return speed * wander(self.rng, self.length, axes, steadiness)
@@ -142,7 +147,7 @@ class Stage:
 
     def _backdrop(self, camera: np.ndarray, travel: np.ndarray) -> Layer:
         rng = self.rng
-        picture, other = pick_texture(rng, self.split), pick_texture(rng, self.split)
+        picture, other = self._texture(self.plainness), self._texture(self.plainness)
         is_other = smooth_noise(rng, 3, FIELD_SIDE)[..., 0] > rng.normal(0, 0.6)
         region = cv2.GaussianBlur(is_other.astype(np.float32), (0, 0), 1)
         cv2.copyTo(other, (cv2.resize(region, (SIDE, SIDE)) > 0.5).view(np.uint8), picture)
@@ -173,7 +178,7 @@ class Stage:
         corners = ((1 + OUTLINE * outline) * side / 2).astype(np.int32)
         cv2.fillPoly(alpha, [corners], (255,), cv2.LINE_AA)
         soft = cv2.blur(alpha, (1 + int(softness * side),) * 2)
-        rgba = cv2.merge([pick_texture(rng, self.split, side), soft])
+        rgba = cv2.merge([self._texture(self.plainness / 2, side), soft])
         return cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA)
 
     def _thing(self, camera: np.ndarray, travel: np.ndarray, is_moving: bool) -> list[Layer]:
@@ -183,7 +188,11 @@ class Stage:
             log_uniform(rng, 0.04, 0.3) if rng.random() < 0.3 else rng.uniform(0.2, 1)
         )
         speed = is_moving * self.pace * log_uniform(rng, 0.4, 6) * (radius / 40) ** 0.3
-        shift = self.extent * rng.uniform(-0.4, 0.4, 2) + rng.uniform(-2, 0.5) * travel
+        place = self.extent * rng.uniform(-0.4, 0.4, 2)
+        if rng.random() < 0.25:  # at an edge of the frame, where it comes, goes or hides others
+            axis, speed = rng.integers(2), speed * rng.uniform(1, 2)
+            place[axis] = rng.choice([-1, 1]) * (self.extent[axis] / 2 + rng.normal(0, radius / 3))
+        shift = place + rng.uniform(-2, 0.5) * travel
         shift += self._wander(2, speed, 1.5) * [1, rng.uniform(0.2, 1)]
         if is_moving and rng.random() < 0.3:  # the camera follows it
             shift -= rng.uniform(0.6, 1) * (camera[:, :2, 2] - self.extent / 2)
@@ -191,15 +200,18 @@ class Stage:
         turn = rng.uniform(0, 7) + self._wander(1, rate * log_uniform(rng, 0.02, 0.7), 0.6)[:, 0]
         growth = self._wander(1, rate * log_uniform(rng, 0.01, 0.25), 2).clip(-0.7, 0.7)
         body = camera @ _poses(shift, turn, np.exp(growth))
-        parts = [self._part(body, radius, rng.uniform(0.35, 1), rate * log_uniform(rng, 0.02, 0.4))]
+        is_post = not is_moving and rng.random() < 0.4
+        aspect = log_uniform(rng, 0.03, 0.25) if is_post else rng.uniform(0.35, 1)
+        length = self.reach * rng.uniform(0.7, 1.5) if is_post else radius
+        parts = [self._part(body, length, aspect, rate * log_uniform(rng, 0.02, 0.4))]
         if is_moving and rng.random() < 0.55:
             parts += self._limbs(body, radius, rate)
         if rng.random() < 0.3:
-            shade = cv2.blur(parts[0].picture, (1 + len(parts[0].picture) // 8,) * 2)
+            shade = cv2.blur(parts[0].picture, (1 + len(parts[0].picture) // rng.integers(4, 12),) * 2)
             shade[..., :3] = 0
             poses = parts[0].poses.copy()
-            poses[:, :2, 2] += rng.normal(0, 0.4 * radius, 2)
-            opacity = np.full(self.length, rng.uniform(0.1, 0.6))
+            poses[:, :2, 2] += rng.normal(0, radius * log_uniform(rng, 0.25, 1), 2)
+            opacity = np.full(self.length, log_uniform(rng, 0.07, 0.6))
             parts.insert(0, replace(parts[0], picture=shade, poses=poses, opacity=opacity))
         return parts
 

@@ -61,11 +61,12 @@ def texture(split: int, index: int) -> np.ndarray:
     return (picture * light).clip(0, 255).astype(np.uint8)
 
 
-def pick_texture(rng: Generator, split: int, side: int = SIDE) -> np.ndarray:
-    """A square of one of a split's textures, in new colours."""
+def pick_texture(rng: Generator, split: int, side: int = SIDE, plain: bool = False) -> np.ndarray:
+    """A square of one of a split's textures, in new colours; a ``plain`` one is like a wall."""
     top, left = rng.integers(SIDE - side + 1, size=2)
     square = texture(split, int(rng.integers(TEXTURES)))[top : top + side, left : left + side]
-    mixing = np.eye(3)[rng.permutation(3)] * log_uniform(rng, 0.55, 1.5)
+    contrast = log_uniform(rng, 0.02, 0.25) if plain else log_uniform(rng, 0.55, 1.5)
+    mixing = np.eye(3)[rng.permutation(3)] * contrast
     mean = rng.uniform(35, 200) + rng.normal(0, log_uniform(rng, 4, 35), 3)
     offset = mean - mixing @ square[::16, ::16].mean(axis=(0, 1))
     return cv2.transform(square, np.column_stack([mixing, offset]))
