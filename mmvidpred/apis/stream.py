@@ -44,7 +44,7 @@ class FrameStream:
     def ready(self) -> bool:
         return self.seen >= self.model.fewest_frames
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def push(self, frame: np.ndarray) -> None:
         """Take the next frame: uint8 ``H W 3`` in RGB, or grey."""
         frame = as_frame(frame)
@@ -53,7 +53,7 @@ class FrameStream:
         self._memories.append(self.model.see(self._memories.popleft(), frame))
         self._shape, self.seen = frame.shape, self.seen + 1
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def predict(self, horizon: int = 1) -> Iterator[np.ndarray]:
         """The next frames as uint8 ``H W C``; a fixed-size model's are at its own size."""
         check_range('horizon', horizon, 1, MAX_HORIZON)

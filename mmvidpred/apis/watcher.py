@@ -1,5 +1,6 @@
 """Noticing what a predictor did not foresee."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,13 +10,13 @@ import numpy as np
 from mmvidpred.apis.stream import FrameStream, as_frame
 from mmvidpred.errors import UserError
 from mmvidpred.evaluation.scores import MAX_PSNR
-from mmvidpred.evaluation.surprise import WHOLE, RepeatFinder, SurpriseMeter, difference, mismatch
+from mmvidpred.evaluation.surprise import WHOLE, RepeatFinder, SurpriseMeter, difference
 from mmvidpred.io.pixels import fit, within_longest_side
 from mmvidpred.models import BasePredictor
 
 THRESHOLD = 1.0
 LEARNING = 7  # predictions that only show what is usual
-LONGEST_SIDE = 320  # at which a model of any size watches; more detail is mostly noise
+LONGEST_SIDE = 192  # at which a model of any size watches; more detail is mostly noise
 
 
 @dataclass(frozen=True)
@@ -78,19 +79,17 @@ class Watcher:
         self.frames, time = index + 1, float(index / self.fps if time is None else time)
         seen, last = self._watched(frame), self._last
         frozen = 0.0 if last is None else self._repeats.update(difference(seen, last))
-        if self._predicted is None and self.stream.ready:
-            self._predicted = next(self.stream.predict())
-        predicted = self._predicted
-        if not self._repeats.run:  # so that the model sees even motion
-            self.stream.push(seen)
-            self._last, self._predicted = seen, None
+        predicted, surprise, box = self._predicted, frozen, WHOLE
+        if not self._repeats.run:  # repeats are hidden, so that the model sees even motion
+            with ThreadPoolExecutor(1) as pool:  # OpenCV judges this frame as the model goes on
+                judged = predicted is not None and pool.submit(self._meter.update, seen, predicted)
+                self._move_on(seen)
+            if judged:
+                surprise, box = judged.result()
         if predicted is None:
             return Reading(index, time)
 
         psnr = min(cv2.PSNR(predicted, seen), MAX_PSNR)
-        surprise, box = (
-            (frozen, WHOLE) if self._repeats.run else self._meter.update(mismatch(seen, predicted))
-        )
         self._compared += 1
         if self._compared <= LEARNING:
             return Reading(index, time, psnr)
@@ -99,6 +98,11 @@ class Watcher:
         )
         place = left, top, max(1, right - left), max(1, bottom - top)
         return Reading(index, time, psnr, surprise, surprise > self.threshold, place)
+
+    def _move_on(self, seen: np.ndarray) -> None:
+        self.stream.push(seen)
+        self._last = seen
+        self._predicted = next(self.stream.predict()) if self.stream.ready else None
 
     def _watched(self, frame: np.ndarray) -> np.ndarray:
         """A copy, since a camera's driver may fill the same array again."""

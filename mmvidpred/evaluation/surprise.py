@@ -1,9 +1,15 @@
 """How unusual a frame is for its own video. Differences are in grey levels, on a grid of cells."""
 
+from collections import deque
+from typing import Any
+
 import cv2
 import numpy as np
 
+from mmvidpred.io.pixels import fit
+
 COLUMNS = 48
+MIN_SEARCHED = 32  # DIS refuses, or crashes on, thinner pictures
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 Box = tuple[float, float, float, float]  # left, top, right and bottom, as shares of the frame
 WHOLE = 0.0, 0.0, 1.0, 1.0
@@ -20,7 +26,7 @@ def difference(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return _cells(cv2.absdiff(first, second))
 
 
-def mismatch(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def _mismatch(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """What remains of the difference when each pixel may be one place off."""
     excesses = [
         cv2.max(
@@ -29,6 +35,31 @@ def mismatch(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         for a, b in ((first, second), (second, first))
     ]
     return _cells(cv2.max(*excesses))
+
+
+def _appearance(frame: np.ndarray) -> np.ndarray:
+    """Colour and fine detail, without the broad light and shade that shadows and exposure alter."""
+    planes = cv2.split(cv2.cvtColor(frame, cv2.COLOR_RGB2YCrCb) if frame.shape[2] == 3 else frame)
+    return cv2.merge([cv2.addWeighted(planes[0], 1, _pooled(planes[0], 9), -1, 128), *planes[1:]])
+
+
+def _align(predicted: np.ndarray, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The prediction, moved to where things really are, and by how many pixels in each cell."""
+    height, width = seen.shape[:2]
+    searched = max(height, MIN_SEARCHED), max(width, MIN_SEARCHED)
+    search: Any = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+    search.setFinestScale(1)
+    flow = search.calc(*(fit(frame, searched, 1).copy() for frame in (seen, predicted)), None)
+    flow = cv2.resize(flow, (width, height)) * np.float32(
+        np.divide((height, width), searched)[::-1]
+    )
+    options = cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP
+    aligned = cv2.remap(predicted, flow, None, options, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return np.atleast_3d(aligned), _cells(np.hypot(flow[..., 0], flow[..., 1]))
+
+
+def _rms(cells: np.ndarray) -> float:
+    return float(np.square(cells).mean()) ** 0.5
 
 
 def _pooled(cells: np.ndarray, side: int) -> np.ndarray:
@@ -47,12 +78,12 @@ class RepeatFinder:
 
     def __init__(self) -> None:
         self.run = self._usual_run = self._since_run = 0
-        self._motion = self._motion_before = 0.0
+        self._motions = deque([0.0] * 3, maxlen=3)  # of the last new frames
 
     def update(self, change: np.ndarray) -> float:
         """Take the difference from the last new frame; above 1 is a freeze."""
         motion = float(_pooled(change, 3).max())
-        drop = self._motion / (motion + self.NOISE) / self.DROP
+        drop = self._motions[-1] / (motion + self.NOISE) / self.DROP
         self._since_run += 1
         if self._since_run > self.MEMORY:
             self._usual_run = 0
@@ -60,56 +91,59 @@ class RepeatFinder:
             self.run += 1
             # A video that repeats frames at all will now and then repeat one more.
             is_unusual = self.run == (self._usual_run and self._usual_run + 1) + 1
-            # Stillness after a single change, such as a key frame, is no freeze.
-            lasting = min(self._motion, self._motion_before)
-            return is_unusual * drop * lasting / self._motion
+            # Stillness after a key frame or a blink is no freeze: the motion must have lasted.
+            return is_unusual * drop * min(self._motions) / self._motions[-1]
         if self.run and drop <= 1:
             self._usual_run, self._since_run = (
                 max(self._usual_run, min(self.run, self.LONGEST - 2)),
                 0,
             )
-        self.run, self._motion_before, self._motion = 0, self._motion, motion
+        self.run = 0
+        self._motions.append(motion)
         return 0
 
 
 class SurpriseMeter:
-    """Sets a prediction's error against what is usual, in each place and in the whole frame.
-
-    The scales are such that about one ordinary frame in a hundred is above 1.
+    """Splits a prediction's error into wrong content and wrong motion, and sets each against
+    what is usual. The scales are such that under one ordinary frame in a hundred is above 1.
     """
 
-    # A place's error is usual up to the greatest recent one nearby, plus noise.
-    NEARBY, FADING, NOISE, SCALE = 7, 0.95, 4.0, 4.3
-    # The frame's is usual within a few running deviations, so jerky video is allowed more.
-    MEMORY, LEAST_SHARE, WHOLE_NOISE, DEVIATIONS = 20, 0.02, 0.1, 4.6
-    CODEC_NOISE, ROOT = 2.0, 0.25
+    # A place's error is usual up to the greatest recent one nearby, or its level in the long run.
+    NEARBY, FADING, MEMORY, LONG_RUN, NOISE, SCALE = 7, 0.8, 200, 1.5, 3.0, 3.1
+    # The frame's error of motion is usual up to the greatest recent one.
+    MOTION_FADING, MOTION_NOISE, MOTION_SCALE = 0.875, 0.05, 2.3
+    GAINS, ROOT = (0.7, 3.0), 0.25
 
     def __init__(self) -> None:
         self._recent: np.ndarray | float = 0.0
-        self._count, self._mean, self._variance = 0, 0.0, 0.0
+        self._mean_square: np.ndarray | float = 0.0
+        self._count, self._recent_motion = 0, 0.0
 
-    def update(self, errors: np.ndarray) -> tuple[float, Box]:
-        """The surprise in a frame's :func:`mismatch`, and where it lies."""
+    def update(self, seen: np.ndarray, predicted: np.ndarray) -> tuple[float, Box]:
+        """The surprise in a uint8 frame ``H W C``, and where it lies."""
+        aligned, shifts = _align(predicted, seen)
+        errors = difference(seen, predicted)
+        # A shift counts where it explains the error, since the flow of a plain surface is a guess.
+        shifts *= np.interp(errors - difference(seen, aligned), self.GAINS, (0, 1))
+        motion = self._of_motion((_rms(shifts) * _rms(errors)) ** 0.5)
+        content = self._of_content(_mismatch(_appearance(seen), _appearance(aligned)))
+        if content.max() >= motion:
+            return float(content.max()), _around_peak(content)
+        return motion, _around_peak(_pooled(shifts, 3) / (shifts.max() + 1e-6))
+
+    def _of_content(self, errors: np.ndarray) -> np.ndarray:
         # A geometric mean favours a solid patch over the thin edges that motion leaves.
-        ratios = self._of_each_place(np.expm1(_pooled(np.log1p(errors), 3)))
-        beyond_noise = (errors - self.CODEC_NOISE).clip(0)  # which a key frame renews everywhere
-        overall = self._of_the_frame(float(np.square(beyond_noise).mean()) ** 0.5)
-        return max(float(ratios.max()), overall), _around_peak(ratios)
-
-    def _of_each_place(self, errors: np.ndarray) -> np.ndarray:
-        ratios = errors / (self._recent + self.NOISE) / self.SCALE
+        errors = np.expm1(_pooled(np.log1p(errors), 3))
+        usual = np.maximum(self._recent, self.LONG_RUN * self._mean_square**0.5)
         spread = cv2.dilate(errors, np.ones((self.NEARBY, self.NEARBY), np.uint8))
         self._recent = np.maximum(self.FADING * self._recent, spread)
-        return ratios
+        self._count = min(self._count + 1, self.MEMORY)
+        self._mean_square += (errors**2 - self._mean_square) / self._count
+        return errors / (usual + self.NOISE) / self.SCALE
 
-    def _of_the_frame(self, error: float) -> float:
-        excess = error - self._mean
-        deviation = self._variance**0.5 + self.LEAST_SHARE * self._mean + self.WHOLE_NOISE
-        self._count += 1
-        rate = 1 / min(self._count, self.MEMORY)
-        self._mean += rate * excess
-        self._variance = (1 - rate) * (self._variance + rate * excess**2)
-        ratio = max(excess, 0) / deviation / self.DEVIATIONS
+    def _of_motion(self, error: float) -> float:
+        ratio = error / (self._recent_motion + self.MOTION_NOISE) / self.MOTION_SCALE
+        self._recent_motion = max(self.MOTION_FADING * self._recent_motion, error)
         # The root keeps a jerk of the whole picture from outranking a new thing in it.
         return min(ratio, ratio**self.ROOT)
 

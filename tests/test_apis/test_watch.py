@@ -74,6 +74,19 @@ def test_key_frames_of_a_noisy_still_camera_are_no_events(readings, tmp_path):
     assert [reading.flag for reading in found[10:]] == [False] * 10
 
 
+def test_a_lamp_that_blinks_becomes_usual(readings):
+    clip = panning(40, speed=0)
+    for time in range(2, 40, 9):
+        clip[time, 30:42, 60:72] = 255, 0, 0
+    assert not any(reading.flag for reading in readings(clip)[20:])
+
+
+@pytest.mark.parametrize('shape', [(1, 1, 3), (4, 300, 1), (300, 9, 3), (20, 20, 1)])
+def test_any_shape_is_watched(readings, shape):
+    frames = np.random.default_rng(0).integers(256, size=(11, *shape), dtype=np.uint8)
+    assert np.isfinite(readings(frames)[-1].surprise)
+
+
 def test_a_row_depends_on_no_later_frame(readings):
     assert readings(planted('cut'))[:EVENT] == readings(planted('freezes'))[:EVENT]
 

@@ -207,7 +207,9 @@ class Stage:
         if is_moving and rng.random() < 0.55:
             parts += self._limbs(body, radius, rate)
         if rng.random() < 0.3:
-            shade = cv2.blur(parts[0].picture, (1 + len(parts[0].picture) // rng.integers(4, 12),) * 2)
+            shade = cv2.blur(
+                parts[0].picture, (1 + len(parts[0].picture) // rng.integers(4, 12),) * 2
+            )
             shade[..., :3] = 0
             poses = parts[0].poses.copy()
             poses[:, :2, 2] += rng.normal(0, radius * log_uniform(rng, 0.25, 1), 2)
