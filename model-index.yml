@@ -5,6 +5,8 @@ Import:
 - configs/drnet/metafile.yml
 - configs/mcnet/metafile.yml
 - configs/convlstm/metafile.yml
+- configs/trajgru/metafile.yml
+- configs/frnn/metafile.yml
 - configs/simvp/metafile.yml
 - configs/baselines/metafile.yml
 - configs/classifier/metafile.yml

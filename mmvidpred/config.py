@@ -52,13 +52,28 @@ def share_settings(cfg: Config) -> None:
 
 
 def guard_test_set(cfg: Config, weights: str | Path) -> None:
-    """Keep the frames that these weights trained on out of a video folder's test."""
-    if is_video_folder(dataset := datasets_of(cfg).get('test', {})):
+    """Keep the frames that these weights trained on out of a test on the user's own data."""
+    if holds_every_split(dataset := datasets_of(cfg).get('test', {})):
         dataset['trained_on'] = str(weights)
 
 
 def is_video_folder(dataset: Mapping[str, Any]) -> bool:
     return str(dataset.get('type')).endswith('VideoFolder')
+
+
+def holds_every_split(dataset: Mapping[str, Any]) -> bool:
+    """Whether it divides the user's own data, and so can also give all of it."""
+    return str(dataset.get('type')).endswith(('VideoFolder', 'FieldArrays'))
+
+
+def choose_split(cfg: Config, split: str) -> None:
+    """Make the test read another split's clips, without augmentation or cached flow."""
+    if split == 'all':
+        cfg.test_dataloader.dataset.split = split
+    elif split != 'test':
+        check_names('split', [split], datasets_of(cfg))
+        own = datasets_of(cfg)[split].items()
+        cfg.test_dataloader.dataset = {k: v for k, v in own if k not in ('pipeline', 'flow')}
 
 
 def plain(value: Any) -> Any:

@@ -22,7 +22,7 @@ class ClipSpec:
         context: Frames observed.
         horizon: Frames predicted.
         size: Height and width.
-        channels: 1 for grey, 3 for RGB.
+        channels: 1 for grey, 3 for RGB; any number for a physical field.
         stride: Source frames from one clip frame to the next.
     """
 
@@ -34,16 +34,24 @@ class ClipSpec:
 
     @classmethod
     def of(
-        cls, context: int, horizon: int, size: int | Sequence[int], channels: int, stride: int = 1
+        cls,
+        context: int,
+        horizon: int,
+        size: int | Sequence[int],
+        channels: int,
+        stride: int = 1,
+        is_field: bool = False,
     ) -> ClipSpec:
         """Check config values; a single ``size`` means square frames."""
         height, width = size if isinstance(size, Sequence) else (size, size)
         check_range('context', context, 2, MAX_HORIZON)
         check_range('horizon', horizon, 1, MAX_HORIZON)
         check_range('stride', stride, 1, MAX_HORIZON)
-        check_range('size', height, MIN_SIDE, MAX_SIDE)
-        check_range('size', width, MIN_SIDE, MAX_SIDE)
-        if channels not in (1, 3):
+        for side in (height, width):
+            check_range('size', side, *((1, 2**20) if is_field else (MIN_SIDE, MAX_SIDE)))
+        if is_field:
+            check_range('channels', channels, 1, 2**20)
+        elif channels not in (1, 3):
             raise UserError(f'channels must be 1 (grey) or 3 (RGB), not {channels}')
         return cls(context, horizon, (height, width), channels, stride)
 
@@ -61,7 +69,7 @@ def check_range(name: str, value: int, low: int, high: int) -> None:
 class VideoSample(BaseDataElement):
     """One prediction: ``context``, ``pred_future`` and, if known, ``gt_future``.
 
-    Each is ``T C H W`` in 0–1.
+    Each is ``T C H W`` in 0–1; or, if it ``is_field``, in its own units with NaN for no data.
     """
 
 
@@ -117,6 +125,7 @@ class Batch:
         labels: Name to ``B`` class indices, where the data has them.
         layers: Of the context, where the model tracks any.
         paths: ``B T K 4`` of those layers, over context and future together.
+        missing: Like ``frames``; where a physical field has no data, and so was filled in.
     """
 
     context: Tensor
@@ -127,6 +136,7 @@ class Batch:
     labels: dict[str, Tensor] = field(default_factory=dict)
     layers: Layers | None = None
     paths: Tensor | None = None
+    missing: Tensor | None = None
 
     @property
     def seen(self) -> Observed:
@@ -135,6 +145,21 @@ class Batch:
     @property
     def frames(self) -> Tensor:
         return torch.cat([self.context, self.future], dim=1)
+
+    def truth(self, drawn: Tensor, times: Tensor | None = None) -> Tensor:
+        """What a loss compares ``drawn`` with: the frames at ``B K`` times, or else the last ones.
+
+        Where data is missing it is ``drawn`` itself, which gives no error and no gradient.
+        """
+
+        def chosen(frames: Tensor) -> Tensor:
+            return frames[:, -drawn.shape[1] :] if times is None else take(frames, times)
+
+        is_future = times is None and drawn.shape[1] <= self.future.shape[1]
+        frames = chosen(self.future if is_future else self.frames)
+        return (
+            frames if self.missing is None else drawn.detach().where(chosen(self.missing), frames)
+        )
 
     def random(self, count: int, stream: int) -> Tensor:
         """Draw ``B count`` uniform numbers in [0, 1); each ``stream`` is independent.

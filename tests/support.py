@@ -30,6 +30,8 @@ METHODS = {
     'drnet': ('drnet_mmnist_small', {}),
     'simvp': ('simvp_mmnist_small', {'model.translator.drop_path': 0.2}),
     'convlstm': ('convlstm_mmnist_small', {'model.widths': [8, 8]}),
+    'trajgru': ('trajgru_mmnist_small', {'model.widths': [8, 8], 'model.stem': 8}),
+    'frnn': ('frnn_mmnist_small', {'model.widths': [8, 8], 'model.depth': 2}),
     'mcnet': (
         'mcnet_mmnist',
         {

@@ -44,6 +44,8 @@ RECIPES = {
         'drnet': Recipe('drnet_kth_small', 1200),
         'mcnet': Recipe('mcnet_kth_small', 470),
         'convlstm': Recipe('convlstm_kth_small', 330),
+        'trajgru': Recipe('trajgru_kth_small', 350),
+        'frnn': Recipe('frnn_kth_small', 350),
     },
     'mmnist': {
         'msnet': Recipe(
@@ -57,9 +59,11 @@ RECIPES = {
         'drnet': Recipe('drnet_mmnist_small', 1850),
         'mcnet': Recipe('mcnet_mmnist_small', 800),
         'convlstm': Recipe('convlstm_mmnist_small', 470),
+        'trajgru': Recipe('trajgru_mmnist_small', 650),
+        'frnn': Recipe('frnn_mmnist_small', 800),
     },
 }
-BASELINES = ('drnet', 'mcnet', 'convlstm')
+BASELINES = ('drnet', 'mcnet', 'convlstm', 'trajgru', 'frnn')
 # In a run this short, the recipe's critics would get some fifty steps.
 MORE_CRITIC_STEPS = {
     'train_cfg.updates.critics.every': 2,
@@ -113,7 +117,7 @@ CLAIMS = {
     'Without the shuffle discriminator, SEE-Net is worse at long horizons': _ablated(
         'seenet', 'no_shuffle_critic', 'late psnr', 'late ssim'
     ),
-    'MSnet beats DrNet, MCnet and ConvLSTM in PSNR, SSIM and inception score': [
+    'MSnet beats its five baselines in PSNR, SSIM and inception score': [
         ('msnet', rival, measure)
         for rival in BASELINES
         for measure in ('psnr', 'ssim', 'inception')

@@ -22,3 +22,13 @@ Models:
   Config: configs/convlstm/convlstm_mmnist_small.py
   Metadata:
     Training Data: Moving MNIST
+- Name: convlstm_fields
+  In Collection: ConvLSTM
+  Config: configs/convlstm/convlstm_fields.py
+  Metadata:
+    Training Data: Your own arrays
+- Name: convlstm_videos
+  In Collection: ConvLSTM
+  Config: configs/convlstm/convlstm_videos.py
+  Metadata:
+    Training Data: Your own videos

@@ -22,3 +22,18 @@ Models:
   Config: configs/drnet/drnet_mmnist_small.py
   Metadata:
     Training Data: Moving MNIST
+- Name: drnet_fields
+  In Collection: DrNet
+  Config: configs/drnet/drnet_fields.py
+  Metadata:
+    Training Data: Your own arrays
+- Name: drnet_msr
+  In Collection: DrNet
+  Config: configs/drnet/drnet_msr.py
+  Metadata:
+    Training Data: MSR Action
+- Name: drnet_videos
+  In Collection: DrNet
+  Config: configs/drnet/drnet_videos.py
+  Metadata:
+    Training Data: Your own videos

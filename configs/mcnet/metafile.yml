@@ -22,3 +22,18 @@ Models:
   Config: configs/mcnet/mcnet_mmnist_small.py
   Metadata:
     Training Data: Moving MNIST
+- Name: mcnet_fields
+  In Collection: MCnet
+  Config: configs/mcnet/mcnet_fields.py
+  Metadata:
+    Training Data: Your own arrays
+- Name: mcnet_msr
+  In Collection: MCnet
+  Config: configs/mcnet/mcnet_msr.py
+  Metadata:
+    Training Data: MSR Action
+- Name: mcnet_videos
+  In Collection: MCnet
+  Config: configs/mcnet/mcnet_videos.py
+  Metadata:
+    Training Data: Your own videos

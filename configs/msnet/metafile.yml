@@ -150,3 +150,8 @@ Models:
   Config: configs/msnet/msnet_mmnist_free_codes.py
   Metadata:
     Training Data: Moving MNIST
+- Name: msnet_fields
+  In Collection: MSnet
+  Config: configs/msnet/msnet_fields.py
+  Metadata:
+    Training Data: Your own arrays

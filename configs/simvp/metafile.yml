@@ -22,3 +22,13 @@ Models:
   Config: configs/simvp/simvp_mmnist_small.py
   Metadata:
     Training Data: Moving MNIST
+- Name: simvp_fields
+  In Collection: SimVP-gSTA
+  Config: configs/simvp/simvp_fields.py
+  Metadata:
+    Training Data: Your own arrays
+- Name: simvp_videos
+  In Collection: SimVP-gSTA
+  Config: configs/simvp/simvp_videos.py
+  Metadata:
+    Training Data: Your own videos

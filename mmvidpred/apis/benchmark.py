@@ -12,6 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from mmvidpred.apis.inferencer import VideoPredictionInferencer
+from mmvidpred.apis.loading import require_video
 from mmvidpred.datasets.record import TrainingRecord
 from mmvidpred.datasets.signatures import Signature, hash_words, sign_frame
 from mmvidpred.errors import MediaError, UserError
@@ -140,6 +141,7 @@ def benchmark(
         listing = find_videos(folder)
         chosen, problems = [Scene(*each) for each in listing.videos.items()], listing.problems
     inferencer = VideoPredictionInferencer(config, weights, device)
+    require_video(inferencer.model)
     if (needed := inferencer.model.fewest_frames) > CONTEXT:
         raise UserError(f'{model}: needs {needed} frames of context; the benchmark gives {CONTEXT}')
     record = TrainingRecord.stored_in(read_weights(weights).training)

@@ -14,6 +14,7 @@ from torch.export import Dim
 from mmvidpred.errors import UserError, require_extra
 from mmvidpred.io.files import atomic_path
 from mmvidpred.models import BasePredictor
+from mmvidpred.models.fields import DEVIATIONS
 from mmvidpred.models.flow.base import FlowEstimator
 from mmvidpred.models.flow.coarse import GRID_MULTIPLE
 from mmvidpred.structures import MAX_HORIZON, check_range
@@ -41,6 +42,8 @@ def _example(model: BasePredictor, clips: int, size: tuple[int, int]) -> dict[st
     clip, generator = model.clip, torch.Generator().manual_seed(clips)
     coarse = torch.rand(clips, clip.channels, 8, 8, generator=generator)
     frame = nn.functional.interpolate(coarse, size, mode='bilinear')
+    if model.fields:
+        frame = model.fields.decode(frame[:, None], frame[:, None])[:, 0]
     inputs = dict(context=torch.stack([frame.roll(t, -1) for t in range(clip.context)], dim=1))
     if estimator := _estimator(model):
         inputs['flow'] = estimator(inputs['context'])
@@ -57,11 +60,18 @@ def _free_axes(model: BasePredictor) -> dict[str, dict]:
     )
 
 
+def _spans(model: BasePredictor) -> np.ndarray:
+    """Of each channel, what corresponds to a picture's range."""
+    return DEVIATIONS * np.reshape(model.fields.std, (-1, 1, 1)) if model.fields else np.ones(1)
+
+
 def _metadata(model: BasePredictor, horizon: int) -> dict[str, str]:
     """What a program must know to feed the graph, each value as JSON."""
     facts = dict(asdict(model.clip), horizon=horizon, value_range=[0, 1], layout='B T C H W')
     if model.any_size:
         facts['size'] = None
+    if model.fields:
+        facts['value_range'] = None  # the data's own units
     if estimator := _estimator(model):
         facts['flow'] = estimator.identity()
     return {name: json.dumps(value) for name, value in facts.items()}
@@ -97,7 +107,7 @@ def export_onnx(model: BasePredictor, path: str | Path, horizon: int | None = No
         program.save(scratch, external_data=False)
         session = onnxruntime.InferenceSession(scratch, providers=['CPUExecutionProvider'])
         (output,) = session.run(None, {name: x.numpy() for name, x in checked.items()})
-        difference = float(np.abs(output - wrapped(**checked).numpy()).max())
+        difference = float((np.abs(output - wrapped(**checked).numpy()) / _spans(model)).max())
         if not difference <= TOLERANCE:
             raise UserError(f'{path}: not written: it differs from PyTorch by {difference:.2g}')
     return difference

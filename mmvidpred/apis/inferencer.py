@@ -11,15 +11,26 @@ from mmengine.config import Config, ConfigDict
 from mmengine.infer import BaseInferencer
 
 from mmvidpred.apis.detail import InputDetail
+from mmvidpred.apis.fields import FieldForecast
 from mmvidpred.apis.loading import init_predictor
 from mmvidpred.apis.prediction import Prediction
 from mmvidpred.apis.stream import FrameStream
 from mmvidpred.errors import MediaError, UserError
 from mmvidpred.hardware import choose_device
+from mmvidpred.io.files import protect_inputs
 from mmvidpred.io.pixels import fit, to_tensor, to_uint8
 from mmvidpred.io.reading import open_source
 from mmvidpred.io.writing import check_output, write_frames
 from mmvidpred.structures import MAX_HORIZON, check_range
+
+
+def _output_paths(out: Any, inputs: int) -> list[Path]:
+    if out is None:
+        return []
+    paths = [Path(path) for path in (out if isinstance(out, list | tuple) else [out])]
+    if len(paths) != inputs:
+        raise UserError(f'out names {len(paths)} files for {inputs} inputs')
+    return paths
 
 
 class VideoPredictionInferencer(BaseInferencer):
@@ -27,7 +38,8 @@ class VideoPredictionInferencer(BaseInferencer):
 
     It returns ``predictions``, for each input uint8 ``T H W C`` at that input's size, and
     ``visualization``, the files written. ``return_datasamples`` gives :class:`Prediction`
-    objects instead, which enlarge frames only as they are read.
+    objects instead, which enlarge frames only as they are read. A model of physical fields
+    returns floats, in the input's units and layout.
 
     Call arguments:
         horizon: Frames to predict; by default as many as the model was trained for.
@@ -59,6 +71,23 @@ class VideoPredictionInferencer(BaseInferencer):
         self._config = model
         device = str(choose_device(device))
         super().__init__(ConfigDict(), str(weights), device, 'mmvidpred', show_progress)
+
+    def __call__(
+        self, inputs: Any, return_datasamples: bool = False, *args: Any, **kwargs: Any
+    ) -> dict:
+        if self.model.fields is None:
+            return super().__call__(inputs, return_datasamples, *args, **kwargs)
+        self._dispatch_kwargs(**{k: v for k, v in kwargs.items() if k != 'batch_size'})
+        if kwargs.get('compare'):
+            raise UserError('physical fields are compared with the truth by `mmvidpred test`')
+        options = {key: kwargs.get(key) for key in ('horizon', 'start')}
+        forecasts = [FieldForecast(self.model, x, **options) for x in self._inputs_to_list(inputs)]
+        paths = _output_paths(kwargs.get('out'), len(forecasts))
+        protect_inputs(paths, [forecast.file for forecast in forecasts])
+        for path, forecast in zip(paths, forecasts, strict=False):
+            forecast.write(path)
+        results = [each if return_datasamples else each.whole() for each in forecasts]
+        return dict(predictions=results, visualization=paths)
 
     def _init_model(self, cfg: Any, weights: str | None, device: str = 'cpu') -> Any:
         return init_predictor(str(weights), device, self._config)
@@ -154,14 +183,10 @@ class VideoPredictionInferencer(BaseInferencer):
     def visualize(  # type: ignore[override]
         self, inputs: list, preds: Sequence[Prediction], out: Any = None, compare: bool = False
     ) -> list[Path]:
-        if out is None:
-            return []
-        paths = [Path(path) for path in (out if isinstance(out, list | tuple) else [out])]
-        if len(paths) != len(preds):
-            raise UserError(f'out names {len(paths)} files for {len(preds)} inputs')
+        paths = _output_paths(out, len(preds))
         for path in paths:
             check_output(path, sources=[file for item in preds for file in item.source.files])
-        for path, item in zip(paths, preds, strict=True):
+        for path, item in zip(paths, preds, strict=False):
             if compare and not item.scores():
                 raise UserError(
                     f'{item.source.name}: nothing to compare with; set an earlier start'

@@ -39,6 +39,11 @@ def init_model(
     return model
 
 
+def require_video(model: BasePredictor) -> None:
+    if model.fields:
+        raise UserError('this takes a model of video, not one of physical fields')
+
+
 def init_predictor(
     name_or_file: str | Path, device: str = 'cpu', config: Any = None
 ) -> BasePredictor:

@@ -9,7 +9,8 @@ from typing import Any
 import torch
 from mmengine.config import Config
 
-from mmvidpred.config import guard_test_set, is_video_folder, share_settings
+from mmvidpred.apis.outside import OutsidePredictions
+from mmvidpred.config import choose_split, guard_test_set, is_video_folder, share_settings
 from mmvidpred.datasets.record import without_record
 from mmvidpred.engine.checkpoints import find_checkpoint
 from mmvidpred.engine.distributed import process_group, unwrap
@@ -45,6 +46,8 @@ def train(cfg: Config, resume: bool | str = False) -> Path:
             yet, True starts the run, so a queued job can always pass it.
     """
     cfg = deepcopy(cfg)
+    if fields := cfg.model.get('fields'):  # an earlier run's config has its own data's scaling
+        cfg.model.fields = {k: v for k, v in fields.items() if k not in ('mean', 'std')}
     if isinstance(resume, str):
         cfg.resume, cfg.load_from = True, resume
     elif resume and (not cfg.get('load_from') or find_checkpoint(cfg.work_dir)):
@@ -67,15 +70,13 @@ def test(
 
     Args:
         dump: A ``.npy`` file for the predictions, or a ``.pkl`` file for the whole samples.
-        split: ``test`` or ``all``. By default a video folder that the model never trained on,
-            and that has no splits of its own, is tested whole.
+        split: ``test``, ``val``, ``train`` or ``all``. By default a video folder that the model
+            never trained on, and that has no splits of its own, is tested whole.
     """
-    cfg, dumper = deepcopy(cfg), choose_dump(dump) if dump else None
+    cfg = _for_test(cfg, split)
     dataset = cfg.test_dataloader.dataset
-    if split or (is_video_folder(dataset) and dataset.split == 'test'):
-        dataset.split = split or 'unseen'
-    share_settings(cfg)
-    cfg.clip = {}  # from here on, the clips may be longer than the model's own
+    if not split and is_video_folder(dataset) and dataset.split == 'test':
+        dataset.split = 'unseen'
     weights = weights or cfg.get('load_from')
     about: dict[str, Any] = dict(model=cfg.model.type, training=None)
     if weights:
@@ -86,7 +87,7 @@ def test(
         guard_test_set(cfg, weights)
     # With no flow checkpoint left in it: the weight file holds that network too.
     cfg.model = model_spec(cfg.model)
-    cfg.resume, cfg.load_from = False, weights and str(weights)
+    cfg.load_from = weights and str(weights)
     with _launched(cfg) as runner:
         model = unwrap(runner.model)
         if not weights and next(model.parameters(), None) is not None:
@@ -98,17 +99,46 @@ def test(
         use_channels_last(model, dtype)
         about['precision'] = str(dtype).removeprefix('torch.')
         runner.load_or_resume()
-        runner.log_splits(runner.test_loop)
-        clips = runner.test_dataloader.dataset
-        shown = (cfg.get('default_hooks', {}).get('preview') or {}).get('out_dir')
-        outputs = [Path(shown) / name for name in ('test.png', 'test.gif')] if shown else []
-        protect_inputs([*outputs, *filter(None, [dump])], [weights, *getattr(clips, 'files', ())])
         if isinstance(model, BasePredictor):
-            about['cost'] = count_cost(model, getattr(clips, 'clip', model.clip))
-        metrics = runner.test_evaluator.metrics
-        metrics[0].out_file, metrics[0].about = str(Path(cfg.work_dir) / 'metrics.json'), about
-        if dumper is None:
-            return runner.test()
-        with closing(dumper):
-            metrics.append(dumper)
-            return runner.test()
+            clip = getattr(runner.test_dataloader.dataset, 'clip', model.clip)
+            about['cost'] = count_cost(model, clip)
+        return _score(runner, about, weights, dump)
+
+
+def test_predictions(
+    cfg: Config, predictions: str | Path, dump: str | None = None, split: str | None = None
+) -> dict:
+    """:func:`test`, for a ``.npy`` file of predictions of the clips that ``write_clips`` gives."""
+    cfg, path = _for_test(cfg, split), Path(predictions)
+    if (own := Path(cfg.work_dir) / 'model.safetensors').exists():
+        raise UserError(f"{own}: these scores would pass for that model's; give another --work-dir")
+    cfg.model, cfg.load_from = (
+        dict(type='CopyLast', context=2, horizon=1, size=16, channels=1),
+        None,
+    )
+    with _launched(cfg) as runner:  # the config's own model is neither needed nor built
+        runner.model = OutsidePredictions(path, runner.test_dataloader.dataset)
+        return _score(runner, dict(model=path.name, training=None), path, dump)
+
+
+def _for_test(cfg: Config, split: str | None) -> Config:
+    cfg = deepcopy(cfg)
+    share_settings(cfg)
+    choose_split(cfg, split or 'test')
+    cfg.clip, cfg.resume = {}, False  # from here on, the clips may be longer than the model's own
+    return cfg
+
+
+def _score(runner: Any, about: dict, source: str | Path | None, dump: str | None) -> dict:
+    runner.log_splits(runner.test_loop)
+    shown = (runner.cfg.get('default_hooks', {}).get('preview') or {}).get('out_dir')
+    outputs = [Path(shown) / name for name in ('test.png', 'test.gif')] if shown else []
+    inputs = source, *getattr(runner.test_dataloader.dataset, 'files', ())
+    protect_inputs([*outputs, *filter(None, [dump])], inputs)
+    metrics = runner.test_evaluator.metrics
+    metrics[0].out_file, metrics[0].about = str(Path(runner.work_dir) / 'metrics.json'), about
+    if not dump:
+        return runner.test()
+    with closing(choose_dump(dump)) as dumper:
+        metrics.append(dumper)
+        return runner.test()

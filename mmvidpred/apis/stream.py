@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from mmvidpred.apis.loading import init_predictor
+from mmvidpred.apis.loading import init_predictor, require_video
 from mmvidpred.errors import UserError
 from mmvidpred.hardware import choose_device
 from mmvidpred.io.pixels import check_size, to_uint8
@@ -30,6 +30,7 @@ class FrameStream:
     def __init__(self, model: str | Path | BasePredictor, device: str | None = None) -> None:
         if not isinstance(model, BasePredictor):
             model = init_predictor(model, str(choose_device(device)))
+        require_video(model)
         self.model = model
         self.reset()
 

@@ -7,10 +7,21 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 
 from mmvidpred import __version__
-from mmvidpred.cli import analyze, benchmark, compare, export, predict, prepare, test, train, watch
+from mmvidpred.cli import (
+    analyze,
+    benchmark,
+    clips,
+    compare,
+    export,
+    predict,
+    prepare,
+    test,
+    train,
+    watch,
+)
 from mmvidpred.errors import UserError
 
-COMMANDS = (train, test, predict, watch, export, benchmark, compare, analyze, prepare)
+COMMANDS = (train, test, predict, watch, export, benchmark, clips, compare, analyze, prepare)
 
 
 def build_parser() -> argparse.ArgumentParser:

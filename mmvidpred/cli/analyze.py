@@ -35,11 +35,12 @@ def run(args: Namespace) -> None:
     out = Path(args.out or Path(cfg.work_dir) / 'analysis')
 
     from mmvidpred import analysis
-    from mmvidpred.apis.loading import init_model, init_predictor
+    from mmvidpred.apis.loading import init_model, init_predictor, require_video
     from mmvidpred.evaluation.report import format_rows, format_scores
     from mmvidpred.io.files import write_json
 
     model: Any = init_predictor(args.weights, args.device, cfg)
+    require_video(model)
     guard_test_set(cfg, locate_weights(args.weights))
     clips = cache(lambda: analysis.load_clips(cfg, args.splits, args.max_clips))
 

@@ -9,7 +9,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add('runs', nargs='+', metavar='RUN', help='the work folder of a test')
     add('--out', required=True, metavar='DIR', help='for index.html, the tables and the plot')
     add('--names', nargs='+', metavar='NAME', help="one for each run; default: the folders' names")
-    add('--by', default='psnr', metavar='SCORE', help='psnr (the default), ssim, mse, mae or lpips')
+    add('--by', metavar='SCORE', help='psnr (the default), ssim, mse, mae or lpips')
     add('--lpips', action='store_true', help='refuse a run that was tested without --lpips')
 
 

@@ -8,10 +8,13 @@ from mmengine.config import Config, DictAction
 from mmvidpred.config import load_config
 
 
-def add_config_options(parser: ArgumentParser) -> None:
+def add_config_options(parser: ArgumentParser, work_dir: bool = True) -> None:
     parser.add_argument('config', help='a config file, or a shipped name such as msnet_kth')
-    parser.add_argument('--data-root', metavar='DIR', help='the data folder of every split')
-    parser.add_argument('--work-dir', metavar='DIR', help='default: work_dirs/CONFIG')
+    parser.add_argument(
+        '--data-root', metavar='DIR', help='the data folder, or file, of every split'
+    )
+    if work_dir:
+        parser.add_argument('--work-dir', metavar='DIR', help='default: work_dirs/CONFIG')
     parser.add_argument(
         '--cfg-options',
         nargs='+',

@@ -23,12 +23,16 @@ def _describe(shape: tuple[int, ...]) -> str:
 
 def run(args: Namespace) -> None:
     from mmvidpred.apis import VideoPredictionInferencer
+    from mmvidpred.apis.fields import FieldForecast
     from mmvidpred.io.writing import check_output
 
     check_output(Path(args.out), sources=[args.input, args.model])
     inferencer = VideoPredictionInferencer(args.config, args.model, args.device)
     options = dict(horizon=args.horizon, start=args.start, out=args.out, compare=args.compare)
     (result,) = inferencer(args.input, True, detail=not args.no_detail, **options)['predictions']
+    if isinstance(result, FieldForecast):
+        print(f'{args.out}: {result.horizon} frames after frame {result.times[-1]}')
+        return
 
     seen = len(result.context)
     span = (

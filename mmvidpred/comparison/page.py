@@ -87,7 +87,7 @@ def as_html(
 <div class="table"><table>
 {row(lines[0], 'th')}{''.join(row(line, 'td') for line in lines[1:])}</table></div>
 <h2>Scores against the horizon</h2>
-<img alt="PSNR and SSIM of each run, by frames ahead" src="{_source(plot)}">
+<img alt="Scores of each run, by frames ahead" src="{_source(plot)}">
 <h2>The same clips</h2>
 <input type="checkbox" id="pause"> <label for="pause">Pause</label>
 {_films(runs)}

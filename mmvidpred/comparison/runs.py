@@ -12,6 +12,7 @@ import numpy as np
 
 from mmvidpred.config import differences
 from mmvidpred.errors import UserError
+from mmvidpred.evaluation.field_metrics import relative_rmse
 
 # A folder's name and its unusable files change no clip, and the checksum covers the clips.
 INCIDENTAL = ('data', 'problems', 'notes', 'complete')
@@ -23,7 +24,8 @@ class Run:
 
     Attributes:
         report: Its ``metrics.json``.
-        scores: ``model and baselines, clips, SCORES, horizon``.
+        scores: ``model and baselines, clips, SCORES, horizon``; of physical fields,
+            ``model and persistence, clips, horizon, channels, sums``.
         videos: The video of each clip.
         examples: uint8 ``N T H W C`` under ``context``, ``gt_future`` and ``pred_future``.
     """
@@ -69,12 +71,16 @@ def _read(folder: Path, name: str) -> Run:
     path, examples = folder / 'metrics.json', {}
     try:
         report = json.loads(path.read_bytes())
-        if not {'protocol', 'clips', 'baselines', 'psnr'} <= set(report):
+        if not {'protocol', 'clips', 'baselines'} <= set(report):
             raise ValueError
         path = folder / 'metrics.npz'
         with np.load(path) as arrays:
             scores, videos = arrays['scores'], arrays['videos']
-        if not np.isclose(scores[0, :, 0].mean(dtype=float), report['psnr']):
+        if 'rmse' in report:
+            mean, reported = relative_rmse(*scores.sum(axis=(1, 2))), report['relative_rmse']
+        else:
+            mean, reported = scores[0, :, 0].mean(dtype=float), report['psnr']
+        if not np.isclose(mean, reported):
             raise ValueError
         if (path := folder / 'examples.npz').is_file():
             with np.load(path) as arrays:

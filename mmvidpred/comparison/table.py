@@ -21,6 +21,7 @@ COLUMNS = {
     'mae': ('MAE (frame sum)', 1, -1),
     'lpips': ('LPIPS', 3, -1),
 }
+FACT_HEADINGS = ('Parameters', 'GMAC a clip', 'Clips trained on')
 
 
 @dataclass
@@ -82,6 +83,11 @@ def rank(runs: Sequence[Run], by: str) -> list[Row]:
     return rows
 
 
+def fact_cells(row: Row) -> list[str]:
+    formats = zip(row.facts.values(), (',', '.3g', ','), strict=True)
+    return ['' if fact is None else format(fact, style) for fact, style in formats]
+
+
 def cells(rows: Sequence[Row], by: str) -> list[list[str]]:
     """The headings, then a line of plain text for each row."""
 
@@ -93,14 +99,12 @@ def cells(rows: Sequence[Row], by: str) -> list[list[str]]:
     gap = f'{COLUMNS[by][0]} minus the best'
     optional = [s for s in ALL_SCORES[len(SCORES) :] if any(s in row.estimates for row in rows)]
     headings = [*scores, gap, *(COLUMNS[score][0] for score in optional)]
-    lines = [['', 'Run', 'Parameters', 'GMAC a clip', 'Clips trained on', *headings]]
+    lines = [['', 'Run', *FACT_HEADINGS, *headings]]
     for place, row in enumerate(rows, start=1):
-        formats = zip(row.facts.values(), (',', '.3g', ','), strict=True)
-        facts = ['' if fact is None else format(fact, style) for fact, style in formats]
         measured = [estimate(row.estimates[score], score) for score in SCORES]
         behind = estimate(row.estimates['gap'], by) if place > 1 else ''
         more = [estimate(row.estimates[s], s) if s in row.estimates else '' for s in optional]
-        lines.append([str(place), row.name, *facts, *measured, behind, *more])
+        lines.append([str(place), row.name, *fact_cells(row), *measured, behind, *more])
     return lines
 
 

@@ -2,6 +2,7 @@
 
 from mmvidpred.datasets.base import ClipDataset
 from mmvidpred.datasets.drawn_digits import DrawnDigits
+from mmvidpred.datasets.fields import FieldArrays
 from mmvidpred.datasets.kth import KTH
 from mmvidpred.datasets.moving_mnist import MovingMNIST, MovingMNISTFile
 from mmvidpred.datasets.msr import MSRAction
@@ -20,6 +21,7 @@ __all__ = [
     'KTH',
     'ClipDataset',
     'DrawnDigits',
+    'FieldArrays',
     'GeneratedScenes',
     'MSRAction',
     'MovingMNIST',

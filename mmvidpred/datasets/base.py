@@ -49,7 +49,10 @@ class ClipDataset(Dataset, ABC):
 
     Attributes:
         files: Those that it reads, and that no output may overwrite.
+        is_field: Its frames are floats in their own units, and not uint8 pictures.
     """
+
+    is_field = False
 
     def __init__(
         self,
@@ -63,7 +66,7 @@ class ClipDataset(Dataset, ABC):
         max_clips: int | None = None,
         device: str | None = None,
     ) -> None:
-        self.clip = ClipSpec.of(context, horizon, size, channels, stride)
+        self.clip = ClipSpec.of(context, horizon, size, channels, stride, self.is_field)
         self.pipeline = [TRANSFORMS.build(transform) for transform in pipeline]
         self.flow = MODELS.build(flow) if flow else None
         self.max_clips, self.device = max_clips, device

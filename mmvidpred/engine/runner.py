@@ -26,7 +26,7 @@ from mmvidpred.hardware import choose_device
 from mmvidpred.io.files import PARTIAL, protect_inputs
 from mmvidpred.io.weights import load_strictly, read_checkpoint, read_weights, save_checkpoint
 from mmvidpred.models.spec import advise_clip
-from mmvidpred.registry import MODEL_WRAPPERS, RUNNERS
+from mmvidpred.registry import DATASETS, MODEL_WRAPPERS, RUNNERS
 from mmvidpred.zoo import locate_weights
 
 _RUNS = count()
@@ -52,6 +52,8 @@ class VideoRunner(Runner):
     def from_cfg(cls, cfg: Any) -> VideoRunner:
         cfg = deepcopy(cfg if isinstance(cfg, Config) else Config(cfg))
         share_settings(cfg)
+        if cfg.model.get('fields') is not None and 'mean' not in cfg.model.fields:
+            _fit_to_fields(cfg)
         if cfg.get('launcher', 'none') == 'none':
             cfg.model_wrapper_cfg = None
         # Runs of one name that start within a second would share a logger and a visualizer.
@@ -194,6 +196,14 @@ class VideoRunner(Runner):
         checkpoint = checkpoints.collect(self, meta, save_optimizer, save_param_scheduler)
         self.call_hook('before_save_checkpoint', checkpoint=checkpoint)
         save_checkpoint(Path(out_dir) / filename, checkpoint)
+
+
+def _fit_to_fields(cfg: Config) -> None:
+    """Give the model the size, channels and scaling of its training data."""
+    with DATASETS.switch_scope_and_registry('mmvidpred') as registry:
+        fields = registry.build(cfg.train_dataloader.dataset)
+    cfg.model.update(size=fields.clip.size, channels=fields.clip.channels)
+    cfg.model.fields.update(fields.measure_scaling())
 
 
 def _warnings_only(record: logging.LogRecord) -> bool:

@@ -15,6 +15,7 @@ from torch import Tensor
 from mmvidpred.errors import UserError
 from mmvidpred.evaluation.gathering import THROUGH_THE_GROUP
 from mmvidpred.io.files import PARTIAL, atomic_path
+from mmvidpred.io.writing import stream_array
 
 
 class DumpSamples(BaseMetric):
@@ -63,13 +64,11 @@ class DumpPredictions(DumpSamples):
 
     def write(self, results: list, file: BinaryIO) -> None:
         shape = results[0][1]
-        header = dict(descr=np.dtype('f4').str, fortran_order=False, shape=(len(results), *shape))
-        np.lib.format.write_array_header_1_0(file, header)
         with ExitStack() as stack:
             names = {name for name, _ in results}
             parts = {n: stack.enter_context(self.path.with_name(n).open('rb')) for n in names}
-            for name, _ in results:
-                file.write(parts[name].read(4 * int(np.prod(shape))))
+            clips = (np.fromfile(parts[name], 'f4', int(np.prod(shape))) for name, _ in results)
+            stream_array(file, clips, (len(results), *shape), 'f4')
 
     def close(self) -> None:
         self.scratch.unlink(missing_ok=True)

@@ -1,21 +1,15 @@
 """The metric of every video predictor, beside the trivial baselines."""
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 import numpy as np
-from mmengine.evaluator import BaseMetric
-from mmengine.logging import print_log
 
 from mmvidpred.errors import UserError, check_names
 from mmvidpred.evaluation.baselines import BASELINES
-from mmvidpred.evaluation.gathering import THROUGH_THE_GROUP
-from mmvidpred.evaluation.report import format_report
+from mmvidpred.evaluation.reporting import ReportingMetric
 from mmvidpred.evaluation.scores import ALL_SCORES, SCORES, SSIM_VARIANTS, score_frames
-from mmvidpred.io.files import write_arrays, write_json
 from mmvidpred.lpips import LPIPS
 from mmvidpred.registry import METRICS
 
@@ -43,37 +37,28 @@ def summarize(scores: np.ndarray) -> dict[str, Any]:
 
 
 @METRICS.register_module()
-class FrameMetrics(BaseMetric):
+class FrameMetrics(ReportingMetric):
     """Scores each predicted frame as it arrives, and keeps only the numbers.
 
     Args:
         ssim: ``gaussian`` (11×11, σ 1.5) or ``openstl`` (uniform 7×7, data range 2).
         baselines: The trivial predictors to score on the same clips.
-        out_file: Where to write the full report as JSON; it is then also printed, and
-            each clip's scores go beside it as ``.npz``.
-        about: Further entries for the report, such as the model and its training.
         lpips: Also score LPIPS. True downloads its weights, and a name reads them from that folder.
     """
 
-    # The names under which SCORES are logged, and that a stage can monitor.
     reports = ('psnr', 'ssim', 'mse_frame_sum', 'mae_frame_sum')
 
     def __init__(
         self,
         ssim: str = 'gaussian',
         baselines: Sequence[str] = tuple(BASELINES),
-        out_file: str | None = None,
-        about: dict | None = None,
-        collect_device: str = THROUGH_THE_GROUP,
-        prefix: str = '',
         lpips: bool | str = False,
+        **options: Any,
     ) -> None:
-        self.default_prefix = prefix
-        super().__init__(collect_device)
+        super().__init__(**options)
         check_names('SSIM variant', [ssim], SSIM_VARIANTS)
         check_names('baseline', baselines, BASELINES)
         self.ssim, self.baselines = ssim, baselines
-        self.out_file, self.about = out_file, about or {}
         self.lpips = LPIPS.pretrained(lpips) if lpips else None
 
     def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
@@ -91,23 +76,9 @@ class FrameMetrics(BaseMetric):
         model, *trivial = scores = np.stack(of_clips, axis=1)
         if not np.isfinite(model).all():
             raise UserError('the model predicted non-finite frames, which cannot be scored')
-        report = {
-            **summarize(model),
-            'clips': len(results),
-            'baselines': dict(zip(self.baselines, map(summarize, trivial), strict=True)),
-            'protocol': {
-                **(self.dataset_meta or {}),
-                'checksum': f'{crc32(json.dumps(checksums).encode()):08x}',
-                'ssim': self.ssim,
-                'mse_and_mae': "summed over a frame's pixels and channels, in 0–1 units",
-            },
-            **self.about,
-        }
-        if self.out_file:
-            write_arrays(
-                Path(self.out_file).with_suffix('.npz'), dict(scores=scores, videos=videos)
-            )
-            write_json(self.out_file, report)
-            print_log(f'\n{format_report(report)}\nWritten to {self.out_file}', 'current')
+        report = summarize(model)
+        baselines = dict(zip(self.baselines, map(summarize, trivial), strict=True))
+        units = "summed over a frame's pixels and channels, in 0–1 units"
+        self.write(report, baselines, scores, videos, checksums, ssim=self.ssim, mse_and_mae=units)
         logged = {label: report[score] for label, score in zip(self.reports, SCORES, strict=True)}
         return logged | ({'lpips': report['lpips']} if self.lpips else {})

@@ -25,6 +25,17 @@ def open_array(path: Path) -> ArraySource:
     return ArraySource(cache(partial(_only_video, path)), str(path), [path])
 
 
+def map_array(path: Path) -> np.ndarray:
+    """A ``.npy`` file of real numbers, without reading them."""
+    try:
+        array = np.load(path, mmap_mode='r')
+    except (ValueError, EOFError, BadZipFile) as error:
+        raise MediaError(f'{path}: truncated, or not a .npy array of numbers') from error
+    if not isinstance(array, np.ndarray) or array.dtype.kind not in 'uifb':
+        raise MediaError(f'{path}: not a .npy array of real numbers')
+    return array
+
+
 def _only_video(path: Path) -> np.ndarray:
     with np.load(path) as archive:
         videos = {name: array for name, array in archive.items() if array.ndim > 2}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
+from typing import IO, Any
 
 import av
 import numpy as np
@@ -51,6 +52,20 @@ def write_frames(
 
 def write_image(path: str | Path, image: np.ndarray) -> None:
     write_frames(path, [image], 1, Playback())
+
+
+def stream_array(file: IO[bytes], items: Iterable[np.ndarray], shape: Shape, dtype: Any) -> None:
+    """Write the ``.npy`` format from the array's successive parts."""
+    header = dict(descr=np.dtype(dtype).str, fortran_order=False, shape=tuple(shape))
+    np.lib.format.write_array_header_1_0(file, header)
+    for item in items:
+        file.write(item.astype(dtype, copy=False).tobytes())
+
+
+def write_array(path: Path, items: Iterable[np.ndarray], shape: Shape, dtype: Any) -> None:
+    require_space(path.parent, int(np.prod(shape)) * np.dtype(dtype).itemsize, path.name)
+    with atomic_path(path) as scratch, scratch.open('wb') as file:
+        stream_array(file, items, shape, dtype)
 
 
 def _image(frame: np.ndarray) -> Image.Image:
@@ -121,10 +136,7 @@ def _write_folder(path: Path, frames: Frames, shape: Shape, playback: Playback) 
 
 def _write_npy(path: Path, frames: Frames, shape: Shape, playback: Playback) -> None:
     with path.open('wb') as file:
-        header = {'descr': '|u1', 'fortran_order': False, 'shape': shape}
-        np.lib.format.write_array_header_1_0(file, header)
-        for frame in frames:
-            file.write(frame.tobytes())
+        stream_array(file, frames, shape, np.uint8)
 
 
 _WRITERS: dict[str, Callable[[Path, Frames, Shape, Playback], None]] = {

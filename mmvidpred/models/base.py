@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from mmengine.model import BaseModel
@@ -9,6 +10,7 @@ from torch import Tensor
 
 from mmvidpred.errors import check_names
 from mmvidpred.models.building import build_part
+from mmvidpred.models.fields import FieldScaling
 from mmvidpred.models.preprocessor import ClipPreprocessor
 from mmvidpred.structures import Batch, ClipSpec, VideoSample
 
@@ -24,6 +26,7 @@ class BaseVideoModel(BaseModel):
     Args:
         context, horizon, size, channels, stride: See :class:`ClipSpec`.
         precision: Of testing and prediction; training has its own setting.
+        fields: Makes it a model of physical fields; the arguments of :class:`FieldScaling`.
 
     Attributes:
         terms: The names that objectives may return, and so that configs may weight.
@@ -43,9 +46,13 @@ class BaseVideoModel(BaseModel):
         precision: str = 'float32',
         data_preprocessor: dict | None = None,
         init_cfg: dict | None = None,
+        fields: dict | None = None,
     ) -> None:
         super().__init__(data_preprocessor or ClipPreprocessor(), init_cfg)  # type: ignore[arg-type]
-        self.clip = ClipSpec.of(context, horizon, size, channels, stride)
+        self.fields = None if fields is None else FieldScaling(**fields)
+        self.clip = ClipSpec.of(context, horizon, size, channels, stride, fields is not None)
+        if self.fields:
+            self.clip = replace(self.clip, size=self.fields.padded(self.clip.size))
         self.precision = precision
         self.switched_off: list[str] = []
 
@@ -72,7 +79,7 @@ class BaseVideoModel(BaseModel):
 
     def prepare(self, batch: Batch) -> Batch:
         """Add what the objectives share and no update changes, once a batch."""
-        return batch
+        return self.fields.encode_batch(batch) if self.fields else batch
 
     @abstractmethod
     def infer(self, context: Tensor, batch: Batch | None) -> Tensor:

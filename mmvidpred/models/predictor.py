@@ -40,10 +40,12 @@ class BasePredictor(BaseVideoModel):
 
     Attributes:
         any_size: It takes frames of any size, grey or colour, and any context of two or more.
+        convolutional: No weight depends on the size, so it takes physical fields of any.
     """
 
     draws_layers: ClassVar[bool] = False
     any_size: ClassVar[bool] = False
+    convolutional: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -57,6 +59,8 @@ class BasePredictor(BaseVideoModel):
         super().__init__(*clip, **clip_args)
         if tracker and not (path_lstm and path_loss and (compositor or self.draws_layers)):
             raise UserError('model.tracker needs model.path_lstm, path_loss and compositor')
+        if tracker and self.fields:
+            raise UserError('tracked layers are for video; set model.tracker=None')
         self.tracker = self.optional_part('tracker', tracker)
         self.path_lstm = self.optional_part('path_lstm', tracker and path_lstm)
         self.path_loss = self.optional_part('path_loss', tracker and path_loss)
@@ -82,7 +86,7 @@ class BasePredictor(BaseVideoModel):
     def rollout(self, context: Tensor, horizon: int, **known: Tensor) -> Tensor:
         """Predict ``B horizon C H W`` in 0–1 from ``B T C H W`` in 0–1.
 
-        Frames before the model's context length are ignored.
+        Frames before the model's context length are ignored. Physical fields are in their units.
 
         Args:
             known: What the method would otherwise compute from the context: SEE-Net's ``flow``.
@@ -140,14 +144,19 @@ class BasePredictor(BaseVideoModel):
         return autocast(choose_dtype(self.precision, device), device)
 
     def _pieces(self, context: Tensor, horizon: int, known: dict[str, Tensor]) -> Iterator[Tensor]:
+        fields = self.fields
+        frames = fields.encode(context, context.shape[1]) if fields else context
+        for piece in self._drawn(frames, horizon, known):
+            yield fields.decode(piece, context) if fields else piece.float().clamp(0, 1)
+
+    def _drawn(self, context: Tensor, horizon: int, known: dict[str, Tensor]) -> Iterator[Tensor]:
         if type(self).extrapolate is BasePredictor.extrapolate:
             pieces = self.extrapolate_in_pieces(context, horizon, **known)
         else:
             pieces = iter([self.extrapolate(context, horizon, **known)])
         if self.compositor is not None:
             pieces = self._composed(self.compositor, pieces, self.observe(context), horizon)
-        for piece in pieces:
-            yield piece.float().clamp(0, 1)
+        return pieces
 
     def _composed(
         self, compositor: Compositor, pieces: Iterator[Tensor], seen: Observed, horizon: int
@@ -164,8 +173,14 @@ class BasePredictor(BaseVideoModel):
         if self.any_size:
             fits = context.ndim == 5 and context.shape[1] >= 2 and context.shape[2] in (1, 3)
             shape = '2 or more, 1 or 3, H, W'
+        elif self.fields and self.convolutional:
+            fits = context.ndim == 5 and context.shape[2] == clip.channels
+            fits = fits and context.shape[1] >= clip.context
+            shape = f'{clip.context}, {clip.channels}, H, W'
         else:
-            fits = context.shape[2:] == (clip.channels, *clip.size)
+            size: tuple[int, ...] = context.shape[3:]
+            size = self.fields.padded(size) if self.fields and len(size) == 2 else size
+            fits = (*context.shape[2:3], *size) == (clip.channels, *clip.size)
             fits = fits and context.shape[1] >= clip.context
             shape = f'{clip.context}, {clip.channels}, {clip.size[0]}, {clip.size[1]}'
         if not (fits and context.is_floating_point()):
@@ -173,11 +188,17 @@ class BasePredictor(BaseVideoModel):
                 f'this model takes floats of shape (B, {shape}), '
                 f'not {context.dtype} {tuple(context.shape)}'
             )
-        context = context[:, -clip.context :].float()
+        context = context[:, -clip.context :]
+        if not (self.fields and context.dtype == torch.float64):
+            context = context.float()
         if torch.compiler.is_compiling():  # a graph cannot look at values
             return context
         if not len(context):
             raise UserError('the batch is empty: the context has no clips')
+        if self.fields:
+            if context.isinf().any():
+                raise UserError('the context holds infinite values; mark missing data with NaN')
+            return context
         low, high = torch.stack(context.aminmax()).tolist()
         if not (isfinite(low + high) and all(value.isfinite().all() for value in known.values())):
             raise UserError('the context is not finite: it holds NaN or infinite values')
@@ -193,16 +214,21 @@ class BasePredictor(BaseVideoModel):
         return self.predict(context, batch.future.shape[1], **known)
 
     def pack(self, output: Tensor, context: Tensor, batch: Batch | None) -> list[VideoSample]:
-        fields: dict[str, Any] = dict(context=context, pred_future=output)
+        parts: dict[str, Any] = dict(context=context, pred_future=output)
         if batch is not None:
-            fields.update(gt_future=batch.future, video_id=batch.video_ids)
-        return [VideoSample(**{k: v[i] for k, v in fields.items()}) for i in range(len(output))]
+            parts.update(gt_future=batch.future, video_id=batch.video_ids)
+        kind = dict(is_field=True) if self.fields else None
+        return [
+            VideoSample(metainfo=kind, **{key: values[index] for key, values in parts.items()})
+            for index in range(len(output))
+        ]
 
     def observe(self, context: Tensor) -> Observed:
         tracked = self.tracked_layers
         return Observed(context, tracked.tracker(context) if tracked else None)
 
     def prepare(self, batch: Batch) -> Batch:
+        batch = super().prepare(batch)
         if self.tracked_layers is None:
             return batch
         layers = self.tracked_layers.tracker(batch.context)

@@ -19,10 +19,15 @@ class ClipPreprocessor(BaseDataPreprocessor):
             values = torch.stack([torch.as_tensor(value) for value in values])
         return values.to(self.device, non_blocking=self.device.type == 'cuda')
 
+    def _frames(self, values: Any) -> Tensor:
+        """Video is uint8, and goes to 0–1. Floats are physical fields, and keep their units."""
+        frames = self._tensor(values)
+        return frames if frames.is_floating_point() else frames.float().div_(255)
+
     def forward(self, data: dict, training: bool = False) -> dict:
         batch = Batch(
-            context=self._tensor(data['inputs']).float().div_(255),
-            future=self._tensor(data['gt_future']).float().div_(255),
+            context=self._frames(data['inputs']),
+            future=self._frames(data['gt_future']),
             video_ids=self._tensor(data['video_id']),
             seeds=self._tensor(data['seed']),
             flow=self._tensor(data['flow']).float() if 'flow' in data else None,

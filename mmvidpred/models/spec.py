@@ -159,6 +159,8 @@ def spec_for_weights(cfg: dict, stored: dict, source: object) -> dict:
     """
     free = {'horizon', 'precision', *getattr(MODELS.get(cfg['type']), 'training_options', ())}
     spec, stored = model_spec(resolved(cfg, stored)), stored_spec(stored)
+    if spec.get('fields') is not None and stored.get('fields'):  # these came from the data
+        spec |= {key: stored[key] for key in ('fields', 'size', 'channels')}
     if stored and (changes := _changes(stored, spec, free)):
         raise UserError(
             f'{source}: the weights do not fit this config: {min(changes, key=len)}. '

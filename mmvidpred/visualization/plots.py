@@ -9,6 +9,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
+CURVES = {'psnr': 'PSNR (dB)', 'ssim': 'SSIM'}
+
 
 def _pixels(figure: Figure) -> np.ndarray:
     canvas = FigureCanvasAgg(figure)
@@ -18,11 +20,13 @@ def _pixels(figure: Figure) -> np.ndarray:
     return np.array(canvas.buffer_rgba())[..., :3]
 
 
-def plot_horizon_curves(curves: Mapping[str, Mapping[str, Sequence[float]]]) -> np.ndarray:
-    """PSNR and SSIM against the horizon, one line for each name."""
+def plot_horizon_curves(
+    curves: Mapping[str, Mapping[str, Sequence[float]]], titles: Mapping[str, str] = CURVES
+) -> np.ndarray:
+    """Scores against the horizon, one line for each name."""
     figure = Figure((12, 4), layout='constrained')
-    titles = {'psnr': 'PSNR (dB)', 'ssim': 'SSIM'}
-    for axes, (score, title) in zip(figure.subplots(1, 2), titles.items(), strict=True):
+    for index, (score, title) in enumerate(titles.items(), start=1):
+        axes = figure.add_subplot(1, len(titles), index)
         axes.set_prop_cycle(cycler(linestyle=['-', '--', ':']) * rcParams['axes.prop_cycle'])
         for name, scores in curves.items():
             axes.plot(range(1, len(scores[score]) + 1), scores[score], label=name)

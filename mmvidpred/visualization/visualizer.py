@@ -11,6 +11,7 @@ from mmvidpred.io.playback import Playback
 from mmvidpred.io.writing import write_frames, write_image
 from mmvidpred.registry import VISUALIZERS
 from mmvidpred.structures import VideoSample
+from mmvidpred.visualization.colouring import as_pictures
 from mmvidpred.visualization.drawing import draw_animation, draw_sheet
 
 ANIMATION = Playback(fps=Fraction(8))
@@ -32,7 +33,7 @@ class VideoVisualizer(Visualizer):
     ) -> None:
         """Send a sheet to the backends; ``out_file`` gets it as .png, and maybe a .gif."""
         samples = [data_sample] if isinstance(data_sample, VideoSample) else data_sample
-        sheet = draw_sheet(samples)
+        sheet = draw_sheet(samples := as_pictures(samples))
         self.add_image(name, sheet, step)
         if out_file is not None:
             write_image(Path(out_file).with_suffix('.png'), sheet)

@@ -76,8 +76,7 @@ def test_key_frames_of_a_noisy_still_camera_are_no_events(readings, tmp_path):
 
 def test_a_lamp_that_blinks_becomes_usual(readings):
     clip = panning(40, speed=0)
-    for time in range(2, 40, 9):
-        clip[time, 30:42, 60:72] = 255, 0, 0
+    clip[2::9, 30:42, 60:72] = 255, 0, 0
     assert not any(reading.flag for reading in readings(clip)[20:])
 
 

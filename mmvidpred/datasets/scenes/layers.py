@@ -208,7 +208,7 @@ class Stage:
             parts += self._limbs(body, radius, rate)
         if rng.random() < 0.3:
             shade = cv2.blur(
-                parts[0].picture, (1 + len(parts[0].picture) // rng.integers(4, 12),) * 2
+                parts[0].picture, (1 + len(parts[0].picture) // int(rng.integers(4, 12)),) * 2
             )
             shade[..., :3] = 0
             poses = parts[0].poses.copy()

@@ -13,6 +13,7 @@ from mmvidpred.engine.schedule import Stage
 from mmvidpred.io.files import write_arrays
 from mmvidpred.io.pixels import to_uint8
 from mmvidpred.registry import HOOKS
+from mmvidpred.visualization.colouring import as_pictures
 
 
 @HOOKS.register_module()
@@ -67,6 +68,7 @@ class PreviewHook(Hook):
         clips = [dataset[(2 * i + 1) * len(dataset) // (2 * count)] for i in range(count)]
         model = unwrap(runner.model).eval()
         with torch.no_grad():
-            samples = model.test_step(default_collate(clips))
+            samples = [model.test_step(default_collate([clip]))[0] for clip in clips]
+        samples = as_pictures(samples)
         runner.visualizer.add_datasample(name, samples, out_file=path, **how)
         return samples

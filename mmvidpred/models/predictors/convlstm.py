@@ -38,6 +38,7 @@ class ConvLSTM(BasePredictor):
     """
 
     terms = ('pixel',)
+    convolutional = True
 
     def __init__(
         self,
@@ -83,4 +84,5 @@ class ConvLSTM(BasePredictor):
         steps = frames.shape[1] - 1
         forced = batch.random(steps, stream=0) < self.teacher_forcing
         (patches,) = stack_in_pieces(self._unroll(frames, forced), steps, steps)
-        return dict(pixel=self.pixel_loss(unpatchify(patches, self.patch_size), frames[:, 1:]))
+        predicted = unpatchify(patches, self.patch_size)
+        return dict(pixel=self.pixel_loss(predicted, batch.truth(predicted)))

@@ -12,6 +12,8 @@ from mmvidpred.registry import MODELS
 class CopyLast(BasePredictor):
     """Repeats the last context frame."""
 
+    convolutional = True
+
     def extrapolate_in_pieces(self, context: Tensor, horizon: int) -> Iterator[Tensor]:
         yield from (
             context[:, -1:].expand(-1, horizon, -1, -1, -1).split(self.piece_length(context), 1)

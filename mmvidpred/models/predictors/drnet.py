@@ -82,19 +82,20 @@ class DrNet(DisentangledPredictor[Features, Tensor]):
     def _forecast(self, context: Tensor, content: Features, horizon: int) -> Tensor:
         return self.lstm(codes_of(self.pose_encoder, context), content[-1], horizon)[:, -horizon:]
 
-    def _draw_frames(self, batch: Batch) -> Tensor:
+    def _draw_times(self, batch: Batch) -> Tensor:
         """Different frames of each clip: one for its content, then those to reproduce."""
-        frames = batch.frames
-        return take(frames, batch.choose(1 + self.targets, frames.shape[1], FRAMES))
+        length = batch.context.shape[1] + batch.future.shape[1]
+        return batch.choose(1 + self.targets, length, FRAMES)
 
     def loss_reproduce(self, batch: Batch) -> Losses:
-        frames = self._draw_frames(batch)
+        times = self._draw_times(batch)
+        frames = take(batch.frames, times)
         content, poses = self.content_encoder(frames[:, 0]), codes_of(self.pose_encoder, frames)
         reproduced = self.decode(content, poses[:, 1:], frames[:, 0])
         with torch.no_grad():
             other = self.content_encoder(frames[:, 1])[-1]
         losses = dict(
-            reconstruction=self.pixel_loss(reproduced, frames[:, 1:]),
+            reconstruction=self.pixel_loss(reproduced, batch.truth(reproduced, times[:, 1:])),
             similarity=F.mse_loss(content[-1].float(), other.float()),
         )
         if self.scene_critic is not None:
@@ -102,7 +103,7 @@ class DrNet(DisentangledPredictor[Features, Tensor]):
         return losses
 
     def loss_critic(self, batch: Batch) -> Losses:
-        poses = codes_of(self.pose_encoder, self._draw_frames(batch)[:, :2])
+        poses = codes_of(self.pose_encoder, take(batch.frames, self._draw_times(batch)[:, :2]))
         assert self.scene_critic is not None
         first, second = poses.detach().unbind(1)
         loss = self.adversarial_loss.same_video(self.scene_critic, first, second, batch.video_ids)
@@ -120,4 +121,5 @@ class DrNet(DisentangledPredictor[Features, Tensor]):
         steps = batch.choose(self.targets, horizon, TARGETS)
         poses = take(self._forecast(batch.context, content, horizon), steps)
         frames = self.decode(content, poses, batch.context[:, -1])
-        return dict(pixel=self.pixel_loss(frames, take(batch.future, steps)))
+        truth = batch.truth(frames, batch.context.shape[1] + steps)
+        return dict(pixel=self.pixel_loss(frames, truth))

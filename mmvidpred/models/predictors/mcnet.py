@@ -57,6 +57,7 @@ class MCNet(BasePredictor):
     """
 
     terms = ('pixel', 'gradient', 'adversarial', 'critic_real', 'critic_fake')
+    convolutional = True
 
     def __init__(
         self,
@@ -128,9 +129,10 @@ class MCNet(BasePredictor):
 
     def loss_generator(self, batch: Batch) -> Losses:
         predicted = self.extrapolate(batch.context, batch.future.shape[1])
+        truth = batch.truth(predicted)
         losses = dict(
-            pixel=self.pixel_loss(predicted, batch.future),
-            gradient=self.gradient_loss(predicted, batch.future),
+            pixel=self.pixel_loss(predicted, truth),
+            gradient=self.gradient_loss(predicted, truth),
         )
         if self.critic is not None:
             losses['adversarial'] = self.adversarial_loss.deceive(self._judge(batch, predicted))

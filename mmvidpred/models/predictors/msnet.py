@@ -132,7 +132,8 @@ class MSNet(LayeredPredictor):
         times = self._target_times(batch)
         target = take(batch.frames, times)
         motion = self.true_motion_at(self._motion_codes(batch.context, target), batch, times)
-        return self.decode(content, motion, batch.context[:, -1]), target
+        reproduced = self.decode(content, motion, batch.context[:, -1])
+        return reproduced, batch.truth(reproduced, times)
 
     def _with_condition(self, batch: Batch, frames: Tensor) -> Tensor:
         """The input of Df, which is conditioned on the frame before the reference."""
@@ -210,7 +211,7 @@ class MSNet(LayeredPredictor):
         steps = batch.choose(self.targets, horizon, TARGETS)
         forecast = self.forecast_motion(self._forecast(batch), batch.seen)
         predicted = self.decode(content, take(forecast, steps), batch.context[:, -1])
-        error = self.pixel_loss(predicted, take(batch.future, steps))
+        error = self.pixel_loss(predicted, batch.truth(predicted, batch.context.shape[1] + steps))
         suppression = self._suppression_terms(batch, content, predicted)
         return dict(pixel=error, **self.forecast_terms(forecast, batch), **suppression)
 
@@ -236,8 +237,8 @@ class MSNet(LayeredPredictor):
         both = chosen.followed_by(self.true_motion_at(true_codes, batch, times))
         predicted, reproduced = self.decode(content, both, reference).tensor_split([-2], dim=1)
         return dict(
-            pixel=self.pixel_loss(predicted, targets),
-            reconstruction=self.pixel_loss(reproduced, take(batch.frames, times)),
+            pixel=self.pixel_loss(predicted, batch.truth(predicted, seen + steps)),
+            reconstruction=self.pixel_loss(reproduced, batch.truth(reproduced, times)),
             latent=self.latent_loss(chosen.codes, codes[:, seen:].detach(), reference),
             **self.forecast_terms(forecast, batch),
         )

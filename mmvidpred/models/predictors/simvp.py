@@ -36,6 +36,7 @@ class SimVP(BasePredictor):
     """
 
     terms = ('pixel',)
+    convolutional = True
 
     def __init__(
         self,
@@ -85,4 +86,4 @@ class SimVP(BasePredictor):
 
     def loss_main(self, batch: Batch) -> Losses:
         predicted = self.extrapolate(batch.context, batch.future.shape[1])
-        return dict(pixel=self.pixel_loss(predicted, batch.future))
+        return dict(pixel=self.pixel_loss(predicted, batch.truth(predicted)))

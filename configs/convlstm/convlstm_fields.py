@@ -1,0 +1,11 @@
+_base_ = ['../_base_/models/convlstm_small.py', '../_base_/fields.py']
+
+model = dict(
+    **_base_.for_fields,
+    fields=dict(multiple=4),
+    pixel_loss=dict(type='MSELoss'),
+    widths=[48],
+    patch_size=4,
+    residual=True,
+)
+train_cfg = dict(max_iters=2000, val_interval=200, stages=dict(main=dict(monitor='relative_rmse')))

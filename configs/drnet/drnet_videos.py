@@ -1,0 +1,14 @@
+_base_ = [
+    '../_base_/models/drnet_small.py',
+    '../_base_/datasets/videos.py',
+    '../_base_/default_runtime.py',
+]
+
+model = dict(
+    **_base_.clip,
+    pixel_loss=dict(patch=8),
+    content_encoder=dict(patch_size=4),
+    pose_encoder=dict(patch_size=4),
+    generator=dict(residual=True),
+)
+train_cfg = dict(max_iters=2000, val_interval=250)

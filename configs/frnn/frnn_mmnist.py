@@ -1,0 +1,8 @@
+_base_ = [
+    '../_base_/models/frnn.py',
+    '../_base_/datasets/mmnist.py',
+    '../_base_/default_runtime.py',
+]
+
+model = dict(context=10, horizon=10, size=64, channels=1)
+train_dataloader = dict(batch_size=12)

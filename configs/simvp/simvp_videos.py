@@ -1,0 +1,8 @@
+_base_ = [
+    '../_base_/models/simvp_small.py',
+    '../_base_/datasets/videos.py',
+    '../_base_/default_runtime.py',
+]
+
+model = dict(**_base_.clip, pixel_loss=dict(patch=8), residual=True, width=32)
+train_cfg = dict(max_iters=2000, val_interval=250)

@@ -1,0 +1,10 @@
+# About 15 core-minutes on the KTH subset benchmark.
+_base_ = [
+    '../_base_/models/trajgru_small.py',
+    '../_base_/datasets/kth_subset.py',
+    '../_base_/default_runtime.py',
+]
+
+model = dict(context=10, horizon=20, size=128, channels=1, pixel_loss=dict(patch=8), residual=True)
+train_cfg = dict(max_iters=4_500, val_interval=900)
+train_dataloader = dict(batch_size=4)
