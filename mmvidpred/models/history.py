@@ -12,6 +12,8 @@ from mmvidpred.models.camera import affine_flow, fit_camera
 from mmvidpred.models.flow.coarse import GRID_MULTIPLE
 
 CUT = 0.45  # ordinary neighbours have a likeness above 0.8, and unrelated frames below 0.3
+CLEAR_CHANGE = 0.18  # of the contrast nearby; a cell that changes less has hardly moved
+CREEP = 0.1  # cells a frame, which need not show as a change
 
 
 @dataclass
@@ -142,7 +144,8 @@ class Evidence:
         back = affine_flow(-camera.cumsum(dim=1), flow.shape[-2:])
         steadied = warp(earlier.flatten(0, 1), back.flatten(0, 1)[:, None]).view_as(earlier)
 
-        own = velocities - camera_velocities
+        own = _plausible(velocities - camera_velocities, now, steadied)
+        velocities = own + camera_velocities
         latest = (own[:, :1] + own[:, 1:2]) / 2
         energy = own.square().sum(dim=2).mean(dim=1, keepdim=True) + 1e-3
         later = torch.cat([now[:, None], traced[:, :-1]], dim=1)
@@ -163,6 +166,20 @@ class Evidence:
         return cls(
             velocities, camera, camera_velocities, seen, steadied, torch.cat(trust, 1), stacked
         )
+
+
+def _plausible(own: Tensor, now: Tensor, steadied: Tensor) -> Tensor:
+    """Slow the velocities of cells that have hardly changed, although an edge is near.
+
+    Flow spreads from a moving thing over a plain wall, and would bend the still edges there.
+    """
+    change = (steadied[:, :2] - now[:, None]).abs().mean(dim=2).amax(dim=1, keepdim=True)
+    grey = now.mean(dim=1, keepdim=True)
+    extremes = F.max_pool2d(F.max_pool2d(torch.cat([grey, -grey], dim=1), 4), 3, 1, 1)
+    contrast = F.interpolate(extremes.sum(dim=1, keepdim=True), scale_factor=4.0, mode='bilinear')
+    moved = (F.max_pool2d(change, 3, 1, 1) + 1e-3) / (CLEAR_CHANGE * contrast + 1e-6)
+    creeping = CREEP * (own.square().sum(dim=2, keepdim=True) + 1e-6).rsqrt()
+    return own * creeping.maximum(moved.square()[:, None]).clamp(max=1)
 
 
 def _fine_evidence(grey: Tensor, flow: Tensor) -> Tensor:
