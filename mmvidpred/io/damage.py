@@ -1,11 +1,12 @@
 """Noticing that frames are lost from the middle of a video file."""
 
+from bisect import bisect_left
 from fractions import Fraction
 
 import av
 
 # Containers whose readers skip what they cannot parse, and the most that they put between two
-# packets, in bytes. All others have an index, and so hand the damage to the decoder.
+# packets, in bytes. Most others follow an index, and so hand the damage to the decoder.
 MAX_OVERHEAD = {'matroska,webm': 512, 'flv': 512, 'mpegts': 2048}
 LATE = 2.5  # frames
 
@@ -24,6 +25,10 @@ class HoleFinder:
         self.read_until: float | None = None
         self.latest: float | None = None
         self.suspect = 0
+        # AVI's reader skips too, and renumbers the frames after; only its index shows the loss.
+        entries = stream.index_entries if stream.container.format.name == 'avi' else ()
+        self.places = sorted({entry.pos for entry in entries if entry.size})
+        self.passed: int | None = None
 
     def check(self, packet: av.Packet) -> float | None:
         """Take each packet of every stream in turn, and say at what time a hole before it began."""
@@ -39,6 +44,10 @@ class HoleFinder:
             self.suspect = 3
         stamp = packet.pts if packet.dts is None else packet.dts
         hole = None
+        if packet.pos is not None and packet.size:
+            before, self.passed = self.passed, bisect_left(self.places, packet.pos)
+            if before is not None and self.passed > before + 1:
+                hole = self.latest
         if stamp is not None:
             time = float(stamp * packet.time_base)
             if self.suspect and self.latest is not None and time - self.latest > self.late:

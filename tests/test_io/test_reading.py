@@ -1,5 +1,6 @@
 """The same clip, however it was saved."""
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -182,3 +183,14 @@ def test_real_files(real_data):
         ours = read(path)
         theirs = decord.VideoReader(str(path), height=ours.shape[1], width=ours.shape[2])
         assert np.abs(ours - theirs[:].asnumpy().astype(int)).mean() < 4
+
+
+def test_a_frame_that_an_avi_has_lost_is_noticed(tmp_path):
+    path = write_video(tmp_path / 'a.avi', moving_square(12), 'mpeg4')
+    with av.open(path) as container:
+        start = list(container.demux())[5].pos
+    with path.open('rb+') as file:
+        file.seek(start - 8)
+        file.write(bytes(16))
+    with pytest.raises(MediaError, match='frames are lost'):
+        list(open_source(path).frames())
