@@ -1,8 +1,10 @@
 """The manual's commands, run in order on made-up data with training cut short."""
 
+import gzip
 import re
 import shlex
 
+import cv2
 import numpy as np
 import pytest
 from marks import slow
@@ -54,6 +56,10 @@ def inputs(tmp_path_factory):
     listed = ''.join(f'{name} 1 33\n' for split in splits for name in split['videos'])
     (root / 'data/kth/train_data_list_trimmed.txt').write_text(listed)
     (root / 'data/kth/test_data_list.txt').touch()
+    (root / 'pgm').mkdir()
+    for time, frame in enumerate(moving_square(40)):
+        pgm = cv2.imencode('.pgm', frame[..., 0])[1].tobytes()
+        (root / f'pgm/{time:02}.pgm.gz').write_bytes(gzip.compress(pgm))
     (root / 'data/mnist').mkdir()
     digits = np.random.default_rng(0).integers(256, size=(24, 28, 28))
     for prefix in ('train', 't10k'):

@@ -93,3 +93,15 @@ def test_the_exported_graph_takes_any_size(tmp_path):
     assert np.abs(session.run(None, inputs)[0] - model.rollout(context, 2).numpy()).max() < 2e-3
     facts = {k: json.loads(v) for k, v in session.get_modelmeta().custom_metadata_map.items()}
     assert (facts['size'], facts['horizon'], facts['value_range']) == (None, 2, [0, 1])
+
+
+def test_a_still_edge_stays_as_a_shadow_leaves_a_plain_wall():
+    clip = np.full((8, 180, 320, 3), 140, np.uint8)
+    for time, frame in enumerate(clip):
+        cv2.circle(frame, (60, 130 - 16 * time), 28, (110, 110, 110), cv2.FILLED)
+        frame[:] = cv2.blur(frame, (15, 15))
+        cv2.fillPoly(
+            frame, [np.array([[0, 0], [14, 0], [6, 180], [0, 180]])], (0, 0, 0), cv2.LINE_AA
+        )
+    (frames,) = VideoPredictionInferencer('anyvideo')(clip, horizon=5)['predictions']
+    assert cv2.absdiff(frames[-1, :, :20], clip[-1, :, :20]).mean() < 1.5

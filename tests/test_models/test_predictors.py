@@ -13,6 +13,7 @@ from mmvidpred.models.backbones.conv_lstm import ConvLSTMStack
 from mmvidpred.models.backbones.depthwise import LargeDepthwise
 from mmvidpred.models.blocks import resize, warp
 from mmvidpred.models.heads import MotionGuidedConnection
+from mmvidpred.models.predictors.trajgru import TrajGRUCell
 from mmvidpred.models.spec import model_spec
 from mmvidpred.registry import MODELS
 from mmvidpred.structures import Batch
@@ -155,6 +156,23 @@ def test_connection_equals_one_convolution_of_the_concatenation():
     both = torch.cat([skips, resize(motion, (8, 8))], dim=1)
     expected = skips + nn.functional.conv2d(both, weight, connection.from_skip.bias)
     torch.testing.assert_close(connection(skip, motion), expected)
+
+
+def test_a_trajgru_link_reads_the_state_where_its_flow_comes_from():
+    cell, state = TrajGRUCell(0, 1, links=1, flow_width=2, kernel=1), torch.rand(1, 1, 4, 6)
+    with torch.no_grad():  # one cell to the right; reset open, and nothing kept
+        cell.flows[-1].bias[0] = 1
+        cell.from_links.weight.copy_(torch.tensor([0.0, 0, 1]).view(3, 1, 1, 1))
+        cell.from_links.bias.copy_(torch.tensor([30.0, -30, 0]))
+    torch.testing.assert_close(cell(None, state)[..., 1:], state[..., :-1])
+
+
+def test_frnn_encodes_no_predicted_frame():
+    (model, batch), calls = build('frnn'), []
+    model.stem[0].register_forward_hook(lambda *_: calls.append(1))
+    frames = model.rollout(batch.context, 7)
+    assert len(calls) == batch.context.shape[1]
+    assert not torch.equal(frames[:, -1], frames[:, -2])
 
 
 def test_conv_lstm_of_one_pixel_is_an_lstm():
