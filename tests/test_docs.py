@@ -15,7 +15,7 @@ from mmvidpred.config import datasets_of, load_config
 
 PAGES = [ROOT / 'README.md', *sorted(ROOT.glob('docs/*.md')), *sorted(ROOT.glob('*/*/README.md'))]
 PAGES = [page for page in PAGES if not page.relative_to(ROOT).parts[0].startswith('.')]
-SLOW_PAGES = ('own-videos.md', 'analysis.md')
+SLOW_PAGES = ('own-videos.md', 'analysis.md', 'fields.md')
 SAME_COMMANDS = {'tools/train.py': 'train', 'tools/test.py': 'test'}
 # These need the network: for data, or for PWC-Net's weights.
 ONLINE = re.compile(r'^prepare |seenet_kth\.py')
@@ -24,6 +24,7 @@ QUICK = {
     'train_dataloader.num_workers=0 val_dataloader.dataset.max_clips=1 '
     'default_hooks.preview.clips=0 default_hooks.checkpoint.interval=2',
     'test': '--cfg-options test_dataloader.dataset.max_clips=2 default_hooks.preview.clips=1',
+    'clips': '--cfg-options test_dataloader.dataset.max_clips=2',
     'analyze': '--max-clips 12',
     'export': '--horizon 1',
 }

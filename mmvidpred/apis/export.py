@@ -71,7 +71,7 @@ def _metadata(model: BasePredictor, horizon: int) -> dict[str, str]:
     if model.any_size:
         facts['size'] = None
     if model.fields:
-        facts['value_range'] = None  # the data's own units
+        facts.update(size=model.fields.size, value_range=None)  # the data's own units
     if estimator := _estimator(model):
         facts['flow'] = estimator.identity()
     return {name: json.dumps(value) for name, value in facts.items()}
@@ -88,7 +88,8 @@ def export_onnx(model: BasePredictor, path: str | Path, horizon: int | None = No
 
     horizon = model.clip.horizon if horizon is None else horizon
     check_range('horizon', horizon, 1, MAX_HORIZON)
-    sizes = (TRACED_SIZE, CHECKED_SIZE) if model.any_size else (model.clip.size,) * 2
+    own = (model.fields or model.clip).size
+    sizes = (TRACED_SIZE, CHECKED_SIZE) if model.any_size else (own, own)
     traced, checked = _example(model, 2, sizes[0]), _example(model, 3, sizes[1])
     wrapped, axes = _AtFixedHorizon(model, horizon).eval(), _free_axes(model)
     logging.getLogger('torch.onnx').setLevel(logging.ERROR)  # it misses torchvision

@@ -110,6 +110,11 @@ class FieldArrays(ClipDataset):
         self.files, self.span = files, (self.clip.length - 1) * stride + 1
         self.dtype = np.result_type(first.dtype, *(other.dtype for other in others))
         self.stretches, self.rule = self._divide(found)
+        self.notes = [
+            f'{array.name} is left out: it has {array.shape[1]} frames, and a clip {self.span}'
+            for array in (first, *others)
+            if array.shape[1] < self.span
+        ]
         if trained_on:
             self._leave_out_trained(trained_on)
         # Held-out clips predict each frame once.
@@ -196,8 +201,8 @@ class FieldArrays(ClipDataset):
 
     def summarize(self) -> str:
         (height, width), channels = self.clip.size, counted(self.clip.channels, 'channel')
-        return f'{super().summarize()}; {channels} of {width}×{height}'
+        return '\n'.join([f'{super().summarize()}; {channels} of {width}×{height}', *self.notes])
 
     def describe(self) -> dict[str, Any]:
         data = f'the fields {self.root.resolve().name}'
-        return dict(data=data, split=self.split, rule=self.rule, complete=True)
+        return dict(data=data, split=self.split, rule=self.rule, complete=True, notes=self.notes)

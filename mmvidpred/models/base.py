@@ -52,6 +52,7 @@ class BaseVideoModel(BaseModel):
         self.fields = None if fields is None else FieldScaling(**fields)
         self.clip = ClipSpec.of(context, horizon, size, channels, stride, fields is not None)
         if self.fields:
+            self.fields.size = self.clip.size
             self.clip = replace(self.clip, size=self.fields.padded(self.clip.size))
         self.precision = precision
         self.switched_off: list[str] = []

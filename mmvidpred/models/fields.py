@@ -18,7 +18,12 @@ class FieldScaling:
     Args:
         multiple: The method needs sides that are multiples of this.
         mean, std: Of each channel in the training data. The runner measures them.
+
+    Attributes:
+        size: Of the training data's frames, before padding.
     """
+
+    size: tuple[int, int]
 
     def __init__(
         self, multiple: int = 1, mean: Sequence[float] = (0,), std: Sequence[float] = (1,)

@@ -182,7 +182,8 @@ class BasePredictor(BaseVideoModel):
             size = self.fields.padded(size) if self.fields and len(size) == 2 else size
             fits = (*context.shape[2:3], *size) == (clip.channels, *clip.size)
             fits = fits and context.shape[1] >= clip.context
-            shape = f'{clip.context}, {clip.channels}, {clip.size[0]}, {clip.size[1]}'
+            height, width = (self.fields or clip).size
+            shape = f'{clip.context}, {clip.channels}, {height}, {width}'
         if not (fits and context.is_floating_point()):
             raise UserError(
                 f'this model takes floats of shape (B, {shape}), '

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import onnxruntime
 import pytest
 import torch
 from hypothesis import given
@@ -100,6 +101,15 @@ def test_a_gap_does_not_spread(run):
     first, second = inferencer([whole, gappy])['predictions']
     assert np.array_equal(np.isnan(first), np.isnan(second))
     assert np.nanmean(np.abs(first - second)[:, 0]) < 0.5
+
+
+@pytest.mark.slow
+def test_onnx_takes_the_datas_units_and_gaps(run, tmp_path):
+    assert main(['export', str(run), '--out', str(tmp_path / 'a.onnx')]) == 0
+    context = waves(1, 3).astype(np.float32)
+    (future,) = onnxruntime.InferenceSession(tmp_path / 'a.onnx').run(None, dict(context=context))
+    expected = init_model(run).rollout(torch.from_numpy(context), 2)
+    np.testing.assert_allclose(future[:, :, 0], expected[:, :, 0], atol=0.1)
 
 
 def test_the_scaling_is_of_the_training_data_alone(run):

@@ -117,7 +117,12 @@ def test_bad_input_gets_one_line(copier, tmp_path, capsys, source, out, options,
 
 @pytest.mark.parametrize(
     'recipe',
-    ['convlstm', 'simvp', NO_LAYERS[1], *slow('drnet', 'mcnet', NO_LAYERS[0], 'msnet', 'seenet')],
+    [
+        'convlstm',
+        'simvp',
+        NO_LAYERS[1],
+        *slow('drnet', 'mcnet', 'trajgru', 'frnn', NO_LAYERS[0], 'msnet', 'seenet'),
+    ],
 )
 def test_onnx_equals_pytorch(recipe, trained, tmp_path):
     out = tmp_path / 'model.onnx'

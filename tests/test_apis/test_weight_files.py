@@ -43,6 +43,7 @@ def of_format_1(path):
     return init_model(path).rollout(context, 2)[0, :, 0, 12:17:2, 8:24:2].flatten().tolist()
 
 
+@pytest.mark.parametrize('method', sorted(path.stem for path in FIXTURES.glob('format_1/*.py')))
 def test_format_1_of_every_method_predicts_tests_and_resumes_as_it_did(method, tmp_path):
     """The files are what 0.2.0 left: its config, a late checkpoint and the final weights."""
     stem = FIXTURES / 'format_1' / method
