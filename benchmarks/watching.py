@@ -98,7 +98,7 @@ def main() -> None:
     parser.add_argument('scenes', type=Path)
     parser.add_argument('--ordinary', type=Path, help='a folder of more videos without events')
     parser.add_argument('--model', default='anyvideo')
-    parser.add_argument('--seeds', type=int, default=5, help='places of the square in each scene')
+    parser.add_argument('--seeds', type=int, default=3, help='places of the square in each scene')
     args = parser.parse_args()
     scenes = [read(s.entry, s.start, s.stop) for s in read_scenes(args.scenes, args.folder)]
     entries = find_videos(args.ordinary).videos.values() if args.ordinary else ()

@@ -1,4 +1,4 @@
-# About 15 core-minutes on Moving MNIST.
+# On Moving MNIST, with the iterations of the small ConvLSTM.
 _base_ = [
     '../_base_/models/frnn_small.py',
     '../_base_/datasets/mmnist.py',

@@ -1,4 +1,4 @@
-# About 15 core-minutes on the KTH subset benchmark.
+# On the KTH subset benchmark, with the iterations of the small ConvLSTM.
 _base_ = [
     '../_base_/models/trajgru_small.py',
     '../_base_/datasets/kth_subset.py',
