@@ -8,10 +8,10 @@ model = dict(**_base_.clip)
 train_cfg = dict(
     order=['main', 'sharpen'],
     stages=dict(
-        main=dict(iters=5000, updates=['main']),
+        main=dict(iters=11_000, updates=['main']),
         # This stage downloads LPIPS's weights.
         sharpen=dict(
-            iters=800, updates=['perceptual'], optim_wrapper=dict(optimizer=dict(lr=1e-3))
+            iters=400, updates=['perceptual'], optim_wrapper=dict(optimizer=dict(lr=1e-3))
         ),
     ),
 )

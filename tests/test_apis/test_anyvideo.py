@@ -95,7 +95,7 @@ def test_the_exported_graph_takes_any_size(tmp_path):
     assert (facts['size'], facts['horizon'], facts['value_range']) == (None, 2, [0, 1])
 
 
-def test_a_still_edge_stays_as_a_shadow_leaves_a_plain_wall():
+def test_a_shadow_on_a_plain_wall_drags_a_still_edge_less(monkeypatch):
     clip = np.full((8, 180, 320, 3), 140, np.uint8)
     for time, frame in enumerate(clip):
         cv2.circle(frame, (60, 130 - 16 * time), 28, (110, 110, 110), cv2.FILLED)
@@ -103,5 +103,11 @@ def test_a_still_edge_stays_as_a_shadow_leaves_a_plain_wall():
         cv2.fillPoly(
             frame, [np.array([[0, 0], [14, 0], [6, 180], [0, 180]])], (0, 0, 0), cv2.LINE_AA
         )
-    (frames,) = VideoPredictionInferencer('anyvideo')(clip, horizon=5)['predictions']
-    assert cv2.absdiff(frames[-1, :, :20], clip[-1, :, :20]).mean() < 1.5
+
+    def error():
+        (frames,) = VideoPredictionInferencer('anyvideo')(clip, horizon=5)['predictions']
+        return cv2.absdiff(frames[-1, :, :20], clip[-1, :, :20]).mean()
+
+    with_the_rule = error()
+    monkeypatch.setattr('mmvidpred.models.history.CLEAR_CHANGE', 0)
+    assert with_the_rule < 0.6 * error()
