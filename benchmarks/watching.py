@@ -16,6 +16,7 @@ import numpy as np
 
 from mmvidpred.apis import FrameStream, Watcher, init_model
 from mmvidpred.apis.benchmark import read_scenes
+from mmvidpred.apis.watcher import THRESHOLD
 from mmvidpred.evaluation.baselines import BASELINES
 from mmvidpred.io.finding import Entry, find_videos
 from mmvidpred.io.pixels import fit, to_tensor, within_longest_side
@@ -114,7 +115,7 @@ def main() -> None:
         halves = [measure(rule, scenes[first::2], args.seeds) for first in (0, 1)]
         others = [value for video in more for value in rule(video)[FIRST_JUDGED:]]
         # The others get the threshold that flags 1% of the tuning half's ordinary frames.
-        threshold = 1 if name == 'model' else np.quantile(halves[0]['ordinary'], 0.99)
+        threshold = THRESHOLD if name == 'model' else np.quantile(halves[0]['ordinary'], 0.99)
         for half, found in zip(('tuning', 'held out'), halves, strict=True):
             columns = [found[kind] for kind in (*KINDS, 'ordinary')] + [found['ordinary'] + others]
             shares = [np.mean(found['peak']), *(np.mean(np.greater(c, threshold)) for c in columns)]

@@ -14,7 +14,7 @@ from mmvidpred.evaluation.surprise import WHOLE, RepeatFinder, SurpriseMeter, di
 from mmvidpred.io.pixels import fit, within_longest_side
 from mmvidpred.models import BasePredictor
 
-THRESHOLD = 1.0
+THRESHOLD = 1.05
 LEARNING = 7  # predictions that only show what is usual
 LONGEST_SIDE = 192  # at which a model of any size watches; more detail is mostly noise
 

@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add('input', help='what predict reads, or - for a video stream on standard input')
     add('--out', type=Path, metavar='FILE.csv', help='a row for each frame, written as it goes')
     add('--video', type=Path, metavar='FILE.mp4', help='the footage with boxes and the curve')
-    add('--threshold', type=float, default=1.0, help='a greater surprise is flagged; default: 1')
+    add('--threshold', type=float, default=1.05, help='flag a greater surprise; default: 1.05')
     add_device_option(parser)
 
 

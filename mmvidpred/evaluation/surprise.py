@@ -105,7 +105,7 @@ class RepeatFinder:
 
 class SurpriseMeter:
     """Splits a prediction's error into wrong content and wrong motion, and sets each against
-    what is usual. The scales are such that under one ordinary frame in a hundred is above 1.
+    what is usual. The scales are such that about one ordinary frame in a hundred is above 1.
     """
 
     # A place's error is usual up to the greatest recent one nearby, or its level in the long run.
