@@ -6,9 +6,13 @@ import pytest
 import torch
 from hypothesis import settings
 from mmengine.registry import init_default_scope
+from marks import slow
 from support import METHODS, NO_LAYERS, serve, tiny
 
 from mmvidpred.apis.running import train
+
+SLOW_METHODS = ('trajgru', 'frnn')
+CASES = [*(name for name in METHODS if name not in SLOW_METHODS), *slow(*SLOW_METHODS)]
 
 settings.register_profile('quick', derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile('quick')
@@ -69,12 +73,12 @@ def server():
         yield running
 
 
-@pytest.fixture(params=METHODS)
+@pytest.fixture(params=CASES)
 def method(request):
     return request.param
 
 
-@pytest.fixture(params=[*METHODS, *NO_LAYERS])
+@pytest.fixture(params=[*CASES, *NO_LAYERS])
 def recipe(request):
     return request.param
 

@@ -15,7 +15,7 @@ from mmvidpred.config import datasets_of, load_config
 
 PAGES = [ROOT / 'README.md', *sorted(ROOT.glob('docs/*.md')), *sorted(ROOT.glob('*/*/README.md'))]
 PAGES = [page for page in PAGES if not page.relative_to(ROOT).parts[0].startswith('.')]
-SLOW_PAGES = ('own-videos.md', 'analysis.md', 'fields.md')
+SLOW_PAGES = ('own-videos.md', 'analysis.md', 'fields.md', 'anyvideo.md', 'other-models.md')
 SAME_COMMANDS = {'tools/train.py': 'train', 'tools/test.py': 'test'}
 # These need the network: for data, or for PWC-Net's weights.
 ONLINE = re.compile(r'^prepare |seenet_kth\.py')

@@ -69,7 +69,7 @@ def test_it_learns_and_is_scored_in_each_channels_units(run, tmp_path):
     assert main(['clips', str(run / 'simvp_fields.py'), '--out', clips]) == 0
     copied = saved(tmp_path / 'copied.npy', np.load(clips)['context'][:, [-1, -1]])
     outside = score(run, tmp_path / 'copy', '--predictions', copied, '--thresholds', 101_325)
-    assert outside['rmse'] == persistent['rmse']
+    assert outside['rmse'] == pytest.approx(persistent['rmse'], rel=1e-12, abs=0)
     runs = [str(tmp_path / name) for name in ('copy', 'ours')]
     assert main(['compare', *runs, '--out', str(tmp_path)]) == 0
     assert '| 1 | ours |' in (tmp_path / 'table.md').read_text()

@@ -29,7 +29,14 @@ def same_file(first, second):
     return (first / 'model.safetensors').read_bytes() == (second / 'model.safetensors').read_bytes()
 
 
-@pytest.mark.parametrize(('iteration', 'workers'), [(3, 0), (4, 2), (6, 0)])
+@pytest.mark.parametrize(
+    ('iteration', 'workers'),
+    [
+        pytest.param(3, 0, marks=pytest.mark.slow),
+        (4, 2),
+        pytest.param(6, 0, marks=pytest.mark.slow),
+    ],
+)
 def test_resume_is_bit_identical(method, trained, tmp_path, iteration, workers):
     folder = moved(trained(method), tmp_path / 'moved', iteration)
     options = {'train_dataloader.num_workers': workers, 'randomness.seed': None}
