@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 import torch
 from hypothesis import settings
-from mmengine.registry import init_default_scope
 from marks import slow
+from mmengine.registry import init_default_scope
 from support import METHODS, NO_LAYERS, serve, tiny
 
 from mmvidpred.apis.running import train
